@@ -3,7 +3,6 @@ package dev.flathash.engine.internal.keyspace;
 import dev.flathash.engine.internal.table.Deadlines;
 import dev.flathash.engine.internal.table.Entry;
 import dev.flathash.engine.internal.table.Table;
-import dev.flathash.engine.internal.value.Hash;
 import dev.flathash.engine.internal.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,11 +66,11 @@ final class Stripe {
         }
         long before = footprint(entry);
         if (entry.deadline > now) {
-            Hash hash = Hash.open(entry.value);
+            Value value = Value.open(entry.value);
             List<byte[]> fields = new ArrayList<>();
-            hash.removeExpired(now, limit, fields::add);
-            if (hash.size() > 0) {
-                entry.value = hash.commit();
+            value.removeExpired(now, limit, fields::add);
+            if (!value.isEmpty()) {
+                entry.value = value.commit();
                 account(footprint(entry) - before);
                 if (!fields.isEmpty()) {
                     noteExpired(entry, fields);
@@ -107,7 +106,7 @@ final class Stripe {
     }
 
     void update(Entry<Object> entry, Object value, long deadline) {
-        boolean onlyLater = deadline >= entry.deadline && Hash.earliestDeadline(value) == Entry.NEVER;
+        boolean onlyLater = deadline >= entry.deadline && Value.earliestDeadline(value) == Entry.NEVER;
         // Storing even the same reference would make the collector revisit an old object.
         if (entry.value != value) {
             entry.value = value;
@@ -164,6 +163,6 @@ final class Stripe {
     }
 
     private static long due(Entry<Object> entry) {
-        return Math.min(entry.deadline, Hash.earliestDeadline(entry.value));
+        return Math.min(entry.deadline, Value.earliestDeadline(entry.value));
     }
 }

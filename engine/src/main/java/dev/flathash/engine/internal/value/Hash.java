@@ -19,24 +19,12 @@ public final class Hash implements Value {
     private Encoding encoding;
     private boolean edited;
 
-    private Hash(Encoding encoding) {
+    Hash(Encoding encoding) {
         this.encoding = encoding;
     }
 
     public static Hash empty() {
         return new Hash(new Listpack());
-    }
-
-    public static Hash open(Object stored) {
-        return new Hash(stored instanceof byte[] packed ? new Listpack(packed) : (Hashtable) stored);
-    }
-
-    /** No field of the stored form, of any value, expires before this time. */
-    public static long earliestDeadline(Object stored) {
-        if (stored instanceof byte[] packed) {
-            return Listpack.earliestDeadline(packed);
-        }
-        return stored instanceof Hashtable table ? table.earliestDeadline() : Entry.NEVER;
     }
 
     public int size() {
@@ -120,7 +108,7 @@ public final class Hash implements Value {
         return encoding.sampler();
     }
 
-    /** Removes expired fields and tells their names. It may stop after {@code limit}, and cannot be rolled back. */
+    @Override
     public void removeExpired(long now, int limit, Consumer<byte[]> names) {
         encoding.removeExpired(now, limit, names);
     }
