@@ -2,24 +2,33 @@ package dev.flathash.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.flathash.BatchWriteException;
+import dev.flathash.HashEntity;
+import dev.flathash.HashRepository;
 import dev.flathash.OutcomeUnknownException;
 import dev.flathash.testsupport.Deployment;
 import dev.flathash.testsupport.Relay;
 import dev.flathash.testsupport.TestRedis;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.annotation.Version;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
 /** A relay loses replies after the server has run their commands. */
 class LostReplyTest {
+
+    @HashEntity("ticket")
+    record Ticket(@Id long id, @Version Long version) {}
 
     private final TestRedis redis = Deployment.DEFAULT.redis();
     private final Relay relay = Relay.to(redis.masters().get(0));
@@ -69,6 +78,39 @@ class LostReplyTest {
                 .satisfies(ex -> assertThat(ex.results())
                         .extracting(BatchWriteException.Result::outcome)
                         .containsExactly(BatchWriteException.Outcome.UNKNOWN, BatchWriteException.Outcome.UNKNOWN));
+    }
+
+    /** A long batch leaves in parts, and the connection may end between any two. A second write would conflict. */
+    @ParameterizedTest
+    @EnumSource
+    void aLongBatchThatIsCutTellsTheTruthOfEachEntity(Relay.Cut cut) {
+        HashRepository<Ticket> tickets = shop.hashes.repository(Ticket.class);
+        relay.dropNextReply(cut);
+
+        BatchWriteException failure = catchThrowableOfType(
+                BatchWriteException.class,
+                () -> tickets.saveAll(LongStream.range(0, 1000)
+                        .mapToObj(id -> new Ticket(id, null))
+                        .toList()));
+
+        assertThat(failure.results()).hasSize(1000).allSatisfy(result -> {
+            assertThat(result.outcome()).isNotEqualTo(BatchWriteException.Outcome.REFUSED);
+            if (result.outcome() != BatchWriteException.Outcome.UNKNOWN) {
+                assertThat(tickets.existsById(result.id()))
+                        .isEqualTo(result.outcome() == BatchWriteException.Outcome.WRITTEN);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aLongReadThatIsCutIsWholeAndInOrder(Relay.Cut cut) {
+        List<Account> accounts = shop.accounts.saveAll(Account.many(1000));
+        relay.dropNextReply(cut);
+
+        assertThat(shop.accounts.findAllById(accounts.stream().map(Account::id).toList()))
+                .isEqualTo(accounts);
+        assertThat(relay.drops()).isEqualTo(1);
     }
 
     /** This also shows that the relay provokes the fault that the other tests look for. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import dev.flathash.BatchWriteException;
 import dev.flathash.OutcomeUnknownException;
 import dev.flathash.Permit;
 import dev.flathash.RateLimiter.OutagePolicy;
@@ -64,6 +65,19 @@ class OutageTest {
             shop.awaitService();
 
             assertThat(shop.carts.get(1, "sku")).isZero();
+        }
+    }
+
+    @Test
+    void aBatchThatLeftInPartsAndTimedOutLeavesNoConnectionBehind() {
+        try (Shop shop = Shop.at(relay.address(), SHORT)) {
+            shop.awaitService();
+            relay.silence();
+
+            assertThatExceptionOfType(BatchWriteException.class)
+                    .isThrownBy(() -> shop.accounts.saveAll(Account.many(300)));
+
+            await().until(() -> relay.openConnections() == 0);
         }
     }
 

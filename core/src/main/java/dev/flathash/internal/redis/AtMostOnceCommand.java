@@ -44,6 +44,10 @@ final class AtMostOnceCommand implements RedisCommand<byte[], byte[], Object> {
         this.connection = connection;
     }
 
+    int bytes() {
+        return request.length;
+    }
+
     /** Waits until the call is over. */
     void await(Deadline deadline) throws UnreachableException {
         deadline.await(answer);

@@ -6,6 +6,7 @@ import dev.flathash.internal.text.Utf8;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
@@ -19,12 +20,16 @@ final class RoundTrip {
     /** Keeps a replica that does not tell its role from being dialled for every write. */
     private static final Duration MIN_LIFE = Duration.ofSeconds(1);
 
+    /** A long pipeline leaves in parts, so that the server works on one while the caller encodes the next. */
+    private static final int FLUSH_BYTES = 8 * 1024;
+
     private final CompletableFuture<Connection> connecting;
     private final boolean asking;
     private final List<PendingCommand> commands = new ArrayList<>();
 
     private @Nullable Connection connection;
     private List<AtMostOnceCommand> calls = List.of();
+    private int flushes;
 
     RoundTrip(Endpoint endpoint, boolean asking) {
         this(endpoint.connection(), asking);
@@ -63,22 +68,33 @@ final class RoundTrip {
             PendingCommand.fail(commands, ex);
             return;
         }
-        calls = new ArrayList<>(commands.size());
-        for (PendingCommand pending : commands) {
-            if (asking) {
-                calls.add(new AtMostOnceCommand(ASKING, ready));
-            }
-            calls.add(new AtMostOnceCommand(pending.command, ready));
-        }
         connection = ready;
-        if (asking) {
-            // ASKING holds for the next command alone, and Lettuce would mix the batches of two threads.
-            synchronized (ready) {
-                ready.send(calls);
+        calls = new ArrayList<>(commands.size());
+        for (Iterator<PendingCommand> unsent = commands.iterator(); unsent.hasNext(); flushes++) {
+            List<AtMostOnceCommand> part = encodePart(unsent, ready);
+            calls.addAll(part);
+            if (asking) {
+                // ASKING holds for the next command alone, and Lettuce would mix the batches of two threads.
+                synchronized (ready) {
+                    ready.send(part);
+                }
+            } else {
+                ready.send(part);
             }
-        } else {
-            ready.send(calls);
         }
+    }
+
+    private List<AtMostOnceCommand> encodePart(Iterator<PendingCommand> unsent, Connection ready) {
+        List<AtMostOnceCommand> part = new ArrayList<>();
+        for (long bytes = 0; bytes < FLUSH_BYTES && unsent.hasNext(); ) {
+            if (asking) {
+                part.add(new AtMostOnceCommand(ASKING, ready));
+            }
+            AtMostOnceCommand call = new AtMostOnceCommand(unsent.next().command, ready);
+            part.add(call);
+            bytes += call.bytes();
+        }
+        return part;
     }
 
     private void refuseMisuse(Connection ready) throws UnreachableException {
@@ -109,7 +125,9 @@ final class RoundTrip {
                 used.retire();
             }
         } finally {
-            used.release();
+            for (int i = 0; i < flushes; i++) {
+                used.release();
+            }
         }
         for (int i = 0; i < commands.size(); i++) {
             PendingCommand pending = commands.get(i);
