@@ -4,7 +4,8 @@
 -- KEYS     the subject's hash
 -- ARGV     1 the most fields; 2 the action; 3 the highest count that leaves the cost; 4 the window in milliseconds;
 --          5 the cost
--- Reply    {'OK' or 'BOUNDS', the count before this call as text, milliseconds left or -2}, or another refusal
+-- Reply    {'OK' or 'BOUNDS', the count before this call as text, milliseconds left or -2}, or another refusal.
+--          Redis is slow to send a list, so OK is one number where that is exact: count * (window + 1) + left
 
 local key, action, window = KEYS[1], ARGV[2], tonumber(ARGV[4])
 local stored = redis.call('HGET', key, action)
@@ -27,5 +28,9 @@ if left == -1 or left > window then
   redis.call('PEXPIRE', key, ARGV[4])
   left = window
 end
-if refusal then refusal[3] = left end
-return refusal or {'OK', count, left}
+if refusal then
+  refusal[3] = left
+  return refusal
+end
+local packed = start and start >= 0 and start * (window + 1) + left
+return packed and packed < 2 ^ 53 and packed or {'OK', count, left}

@@ -180,6 +180,25 @@ class RateLimiterTest extends Contract {
         assertThat(limiter.tryAcquire(7).resetAfter()).isBetween(Duration.ofSeconds(340), Duration.ofMinutes(6));
     }
 
+    /** A grant is told in one number up to 2^53, which these counts lie on both sides of. */
+    @Test
+    void aGrantIsExactWhateverTheCountAndTheWindow() {
+        for (Duration window : List.of(WINDOW, Duration.ofDays(365_000))) {
+            RateLimiter large = hashes.fixedWindow("large" + window.toDays(), Long.MAX_VALUE, window);
+            String key = "limit:large" + window.toDays() + ":7";
+            long edge = (1L << 53) / (window.toMillis() + 1);
+            for (long count : List.of(-3L, 0L, 1L, edge - 1, edge, edge + 1, 999_999_999_999_999L, 1L << 62)) {
+                store.call("DEL", key);
+                store.call("HSET", key, "default", count);
+
+                Permit permit = large.tryAcquire(7);
+
+                assertThat(permit.remaining()).as("after %d", count).isEqualTo(Long.MAX_VALUE - Math.max(0, count) - 1);
+                assertThat(permit.resetAfter()).as("after %d", count).isEqualTo(window);
+            }
+        }
+    }
+
     @Test
     void aResetForgetsEveryActionOfOneSubject() {
         limiter.tryAcquire(7, "a", 2);

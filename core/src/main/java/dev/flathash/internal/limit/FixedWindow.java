@@ -59,8 +59,12 @@ final class FixedWindow implements Algorithm {
     @Override
     public Decision interpret(ScriptResult result, byte[] key, long cost) {
         boolean allowed = result.isOkUnless(key, Tag.BOUNDS);
-        long before = Math.max(0, limit - Math.max(0, result.detail(0).number()));
-        long millis = result.detail(1).number();
+        long first = result.detail(0).number();
+        boolean packed = result.details().size() == 1;
+        long count = packed ? first / (window.toMillis() + 1) : first;
+        long millis =
+                packed ? first % (window.toMillis() + 1) : result.detail(1).number();
+        long before = Math.max(0, limit - Math.max(0, count));
         Duration left = millis < 0 ? window : Duration.ofMillis(Math.max(1, millis));
         return allowed
                 ? new Decision(true, Math.max(0, before - cost), Duration.ZERO, limit, left)
