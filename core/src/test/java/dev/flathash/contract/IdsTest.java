@@ -3,7 +3,9 @@ package dev.flathash.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.flathash.BatchWriteException;
 import dev.flathash.HashEntity;
 import dev.flathash.HashRepository;
 import java.util.ArrayList;
@@ -70,6 +72,24 @@ class IdsTest extends Contract {
                 .isInstanceOf(DuplicateKeyException.class)
                 .hasMessageContaining("wider type");
         assertThat(tiny.scan()).extracting(Tiny::name).containsOnly("first");
+    }
+
+    @Test
+    void whenNoIdIsFreeABatchRefusesOnlyTheEntityWithoutOne() {
+        HashRepository<Tiny> tiny = hashes.repository(Tiny.class);
+        tiny.saveAll(IntStream.rangeClosed(1, 127)
+                .mapToObj(id -> new Tiny((byte) id, "first"))
+                .toList());
+
+        BatchWriteException failure = catchThrowableOfType(
+                BatchWriteException.class,
+                () -> tiny.saveAll(List.of(new Tiny(null, "second"), new Tiny((byte) -1, "third"))));
+
+        assertThat(failure).hasCauseExactlyInstanceOf(DuplicateKeyException.class);
+        assertThat(failure.results())
+                .extracting(BatchWriteException.Result::outcome)
+                .containsExactly(BatchWriteException.Outcome.REFUSED, BatchWriteException.Outcome.WRITTEN);
+        assertThat(tiny.scan()).extracting(Tiny::name).containsOnly("first", "third");
     }
 
     @Test

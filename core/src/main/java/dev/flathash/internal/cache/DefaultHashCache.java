@@ -2,7 +2,6 @@ package dev.flathash.internal.cache;
 
 import dev.flathash.HashCache;
 import dev.flathash.internal.entity.Address;
-import dev.flathash.internal.entity.Selection;
 import dev.flathash.internal.retry.Backoff;
 import dev.flathash.internal.retry.RetryPolicy;
 import dev.flathash.internal.store.Batches;
@@ -39,7 +38,6 @@ final class DefaultHashCache<K, T> implements HashCache<K, T> {
     private final CachedType<T> cached;
     private final CacheOptions<K, T> options;
     private final Observer observer;
-    private final Selection whole;
     private final Loader<K, T> loader;
     private final Filler<K, T> filler;
     private final OutsideTransaction outside;
@@ -48,7 +46,6 @@ final class DefaultHashCache<K, T> implements HashCache<K, T> {
         this.cached = cached;
         this.options = options;
         this.observer = cached.type().scope().observer();
-        this.whole = Selection.whole(cached.type().model());
         this.loader =
                 new Loader<>(cached.type(), load, options, cached.context().events());
         this.filler = new Filler<>(cached, loader, options);
@@ -240,10 +237,7 @@ final class DefaultHashCache<K, T> implements HashCache<K, T> {
                 return cached.reads()
                         .readAll(lookups.stream().map(lookup -> lookup.address).toList());
             }
-            return cached.reads()
-                    .find(lookups.get(0).address, whole, cached.type().model().instances()::create)
-                    .map(List::of)
-                    .orElse(List.of());
+            return cached.reads().find(lookups.get(0).address).map(List::of).orElse(List.of());
         }
 
         /** Asks the store. In an outage that the options tolerate, it returns nothing and ends the search. */

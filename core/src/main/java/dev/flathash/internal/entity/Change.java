@@ -32,7 +32,7 @@ public final class Change {
     private final Lifetime lifetime;
     private final Intent intent;
     private final FieldLimit fieldLimit;
-    private final List<byte[]> sets = new ArrayList<>();
+    private final ArrayList<byte[]> sets = new ArrayList<>();
     private final List<byte[]> removals = new ArrayList<>();
     private final List<byte[]> steps = new ArrayList<>();
     private final List<Oversized> oversized = new ArrayList<>();
@@ -42,6 +42,7 @@ public final class Change {
     private @Nullable DoubleAddition doubleAddition;
     private byte @Nullable [] exactSum;
     private Stamps stamps = Stamps.NONE;
+    private boolean expectsFreeId;
 
     Change(Address address, Intent intent, SizeRules rules, Lifetime lifetime) {
         this.address = address;
@@ -57,6 +58,11 @@ public final class Change {
 
     public Intent intent() {
         return intent;
+    }
+
+    /** Takes the heap for so many fields at once, which is faster than growing with each. */
+    void reserve(int fields) {
+        sets.ensureCapacity(2 * fields);
     }
 
     /** Sets a property, or removes it if the value is null. */
@@ -135,6 +141,17 @@ public final class Change {
 
     void add(DoubleAddition addition) {
         this.doubleAddition = addition;
+    }
+
+    /** Makes the write depend on no entity having its id, which is a random number. */
+    void expectFreeId() {
+        expectsFreeId = true;
+        step(Step.NEW);
+    }
+
+    /** Tells whether the write was refused for its random id. It may pass if it is mapped anew. */
+    boolean isIdTaken(ScriptResult result) {
+        return expectsFreeId && result.is(Tag.EXISTS);
     }
 
     /** Makes the write depend on a field's value, or on its being missing. */

@@ -32,7 +32,7 @@ import org.springframework.data.core.PropertyReference;
  * <p>A write is one round trip. Only these add to it, from the outside in:
  *
  * <ol>
- *   <li>A save whose generated number is taken starts again, in {@link IdTakenException#retrying}.
+ *   <li>A save whose generated number is taken starts again, in {@link EntitySaver}.
  *   <li>In a migration, {@code MigratingWriter} locks the entity and keeps its old copy in step.
  *   <li>{@link HashOperations#modify} reads first, and starts again if another writer came between.
  *   <li>For an indexed property, {@code IndexProtocol} adds members before the write and removes others after it.
@@ -49,11 +49,9 @@ public final class DefaultHashRepository<T> implements HashRepository<T> {
     private final Queries<T> queries;
     private final Observer observer;
     private final Addresses addresses;
-    private final Saves<T> saves;
-    private final BatchSave<T> batches;
+    private final EntitySaver<T> saver;
     private final Updates<T> updates;
     private final Increments<T> increments;
-    private final Selection whole;
     private final List<Selection> singles;
     private final Map<Class<?>, View<?>> views = new ConcurrentHashMap<>();
 
@@ -67,11 +65,9 @@ public final class DefaultHashRepository<T> implements HashRepository<T> {
         this.operations = operations;
         this.observer = type.scope().observer();
         this.addresses = type.addresses();
-        this.saves = new Saves<>(type);
-        this.batches = new BatchSave<>(model, saves, operations);
+        this.saver = new EntitySaver<>(type, operations);
         this.updates = new Updates<>(type);
         this.increments = new Increments<>(type);
-        this.whole = Selection.whole(model);
         this.singles = model.properties().stream()
                 .map(property -> Selection.of(List.of(property)))
                 .toList();
@@ -79,20 +75,17 @@ public final class DefaultHashRepository<T> implements HashRepository<T> {
 
     @Override
     public T save(T entity) {
-        return observer.observe("save", () -> IdTakenException.retrying(() -> send(saves.save(entity))));
+        return observer.observe("save", () -> saver.save(entity));
     }
 
     @Override
     public List<T> saveAll(Iterable<? extends T> entities) {
-        return observer.observe("saveAll", () -> batches.saveAll(entities));
+        return observer.observe("saveAll", () -> saver.saveAll(entities));
     }
 
     @Override
     public Optional<T> insert(T entity) {
-        return observer.observe(
-                "insert",
-                () -> IdTakenException.retrying(() -> send(saves.insert(entity))),
-                saved -> Outcome.granted(saved.isPresent()));
+        return observer.observe("insert", () -> saver.insert(entity), saved -> Outcome.granted(saved.isPresent()));
     }
 
     @Override
@@ -102,8 +95,7 @@ public final class DefaultHashRepository<T> implements HashRepository<T> {
         if (held != null) {
             return Optional.of(held);
         }
-        return observer.observe(
-                "findById", () -> reads.find(addresses.of(id), whole, model.instances()::create), Outcome::found);
+        return observer.observe("findById", () -> reads.find(addresses.of(id)), Outcome::found);
     }
 
     @Override

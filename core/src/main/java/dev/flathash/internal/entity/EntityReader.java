@@ -1,7 +1,5 @@
 package dev.flathash.internal.entity;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.flathash.Expiry;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.mapping.EntityModel;
@@ -15,15 +13,12 @@ import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.store.Script;
 import dev.flathash.internal.store.ScriptCall;
-import dev.flathash.internal.text.Utf8;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataRetrievalFailureException;
 
 /**
  * Reads entities by named fields, in one round trip. A plain {@code HMGET} serves where it is enough; a script is
@@ -37,7 +32,7 @@ public final class EntityReader<T> {
     private static final byte[] NONE = {};
     private static final long ANY_SIZE = 0;
 
-    private final EntityModel<T> model;
+    private final EntityDecoder<T> decoder;
     private final HashStore store;
     private final Addresses addresses;
     private final Selection whole;
@@ -46,18 +41,17 @@ public final class EntityReader<T> {
     private final long typeMillis;
     private final @Nullable OwnLifetime own;
 
-    /** The {@code @TimeToLive} property, which reads as the time that is left. */
-    private final @Nullable MappedProperty timeLeft;
+    private final boolean tellsTimeLeft;
 
     private final boolean overflows;
     private final List<byte[]> evictable;
-    private final Evictions evictions;
 
     /** As many entities as fit the byte budget of a round trip if each field is as long as the rules allow. */
     private final int plainPage;
 
     EntityReader(EntityType<T> type, HashContext context) {
-        this.model = type.model();
+        EntityModel<T> model = type.model();
+        this.decoder = new EntityDecoder<>(type, context);
         this.store = context.store();
         this.whole = Selection.whole(model);
         this.wholeWithLongId = Selection.wholeWithLongId(model);
@@ -65,42 +59,37 @@ public final class EntityReader<T> {
         this.access = model.expiry() == Expiry.AFTER_ACCESS ? Mode.RENEW : Mode.PEEK;
         this.typeMillis = type.lifetime().millis();
         this.own = model.ownLifetime();
-        this.timeLeft = own == null ? null : own.property();
+        this.tellsTimeLeft = own != null && own.property() != null;
         this.overflows = !model.overflowing().isEmpty();
         this.evictable = type.evictable().stream().map(MappedProperty::field).toList();
-        this.evictions = new Evictions(model.keyspace(), context);
         this.plainPage = Batches.sizeFor(
                 (long) model.properties().size() * type.scope().rules().longestValue());
     }
 
-    Optional<@Nullable Object[]> read(Address address, Selection wanted) {
-        return read(address, wanted, selection -> fetch(address, selection));
+    EntityDecoder<T> decoder() {
+        return decoder;
     }
 
-    /** As {@link #read(Address, Selection)}, with the reply from another source than the store. */
-    Optional<@Nullable Object[]> read(Address address, Selection wanted, Function<Selection, ScriptResult> source) {
-        if (wanted.needsEntity()) {
-            return see(address, source).map(seen -> {
-                @Nullable Object[] values = model.instances().valuesOf(seen.entity());
-                return wanted.properties().stream()
-                        .map(property -> values[property.index()])
-                        .toArray();
-            });
-        }
-        Selection selection = wanted.isWhole() ? wholeOf(address) : wanted;
-        return stored(source.apply(selection), address, selection)
-                .map(reply -> values(selection, reply, address, access));
+    Optional<@Nullable Object[]> read(Address address, Selection wanted) {
+        Selection selection = toFetch(address, wanted);
+        return decoder.values(fetch(address, selection), selection, wanted, address);
+    }
+
+    Optional<T> find(Address address) {
+        Selection selection = wholeOf(address);
+        ScriptResult result = fetch(address, selection);
+        return decoder.isPresent(result, selection, address)
+                ? Optional.of(decoder.entity(result, selection, address, access))
+                : Optional.empty();
     }
 
     /** Reads an entity together with the means to write only if it is still the same. */
     Optional<Seen<T>> see(Address address) {
-        return see(address, selection -> fetch(address, selection));
-    }
-
-    Optional<Seen<T>> see(Address address, Function<Selection, ScriptResult> source) {
         Selection selection = wholeOf(address);
-        return stored(source.apply(selection), address, selection)
-                .map(reply -> seen(selection, reply, address, access));
+        ScriptResult result = fetch(address, selection);
+        return decoder.isPresent(result, selection, address)
+                ? Optional.of(seen(result, selection, address, access))
+                : Optional.empty();
     }
 
     boolean exists(Address address) {
@@ -111,30 +100,35 @@ public final class EntityReader<T> {
     }
 
     boolean exists(ScriptResult result, Address address) {
-        return stored(result, address, NO_FIELDS).isPresent();
+        return decoder.isPresent(result, NO_FIELDS, address);
     }
 
-    List<T> readAll(List<Address> addresses) {
-        List<T> found = new ArrayList<>();
-        pages(addresses, access, false)
-                .forEachRemaining(page -> page.forEach(read -> read.ifPresent(seen -> found.add(seen.entity()))));
+    List<T> readAll(List<Address> wanted) {
+        Selection selection = wholeOf(wanted);
+        Iterator<List<ScriptResult>> pages = pages(
+                wanted, (page, maxBytes) -> fetchAll(page, selection, access, maxBytes), (result, address) -> result);
+        Iterator<Address> inOrder = wanted.iterator();
+        List<T> found = new ArrayList<>(wanted.size());
+        while (pages.hasNext()) {
+            for (ScriptResult result : pages.next()) {
+                Address address = inOrder.next();
+                if (decoder.isPresent(result, selection, address)) {
+                    found.add(decoder.entity(result, selection, address, access));
+                }
+            }
+        }
         return found;
     }
 
     /** Reads without renewing lifetimes. A hash with another id in it, such as a phantom copy, holds no entity. */
     Iterator<List<Optional<Seen<T>>>> peek(List<Address> wanted, Mode mode) {
-        return pages(wanted, mode, true);
-    }
-
-    private Iterator<List<Optional<Seen<T>>>> pages(List<Address> wanted, Mode mode, boolean skipsOtherIds) {
-        Selection selection = wanted.stream().anyMatch(addresses::mayBeMarked) ? wholeWithLongId : whole;
+        Selection selection = wholeOf(wanted);
         return pages(
                 wanted,
                 (page, maxBytes) -> fetchAll(page, selection, mode, maxBytes),
-                (result, address) -> stored(result, address, selection)
-                        .filter(reply -> !skipsOtherIds
-                                || addresses.isOwnId(reply.bytesAt(model.id().index()), address))
-                        .map(reply -> seen(selection, reply, address, mode)));
+                (result, address) -> decoder.isPresent(result, selection, address) && decoder.hasOwnId(result, address)
+                        ? Optional.of(seen(result, selection, address, mode))
+                        : Optional.empty());
     }
 
     /** Cuts a read into pages that are bounded in bytes. {@code fetch} is given the most bytes for one entity. */
@@ -154,8 +148,17 @@ public final class EntityReader<T> {
         return call(script, address, wholeOf(address), Mode.PEEK, maxBytes);
     }
 
+    /** The fields to ask for, in order to tell the wanted properties. */
+    Selection toFetch(Address address, Selection wanted) {
+        return wanted.isWhole() || wanted.needsEntity() ? wholeOf(address) : wanted;
+    }
+
     Selection wholeOf(Address address) {
         return addresses.mayBeMarked(address) ? wholeWithLongId : whole;
+    }
+
+    private Selection wholeOf(List<Address> wanted) {
+        return wanted.stream().anyMatch(addresses::mayBeMarked) ? wholeWithLongId : whole;
     }
 
     /** A store that refuses writes still serves the read, in a second round trip and without its renewal. */
@@ -183,7 +186,7 @@ public final class EntityReader<T> {
     }
 
     private boolean isPlain(Mode mode) {
-        return !overflows && mode != Mode.RENEW && (timeLeft == null || mode == Mode.STORED);
+        return !overflows && mode != Mode.RENEW && (!tellsTimeLeft || mode == Mode.STORED);
     }
 
     private ScriptCall call(Script script, Address address, Selection selection, Mode mode, long maxBytes) {
@@ -196,56 +199,8 @@ public final class EntityReader<T> {
                 .with(evictable);
     }
 
-    /** Returns the values unless the entity is absent, as it is in a hash that has none of its fields. */
-    private Optional<Reply> stored(ScriptResult result, Address address, Selection selection) {
-        if (result.is(Tag.EVICTED)) {
-            evictions.found(address);
-        }
-        if (!result.is(Tag.OK)) {
-            return Optional.empty();
-        }
-        Reply reply = result.details();
-        for (int i = 0; i < selection.fields().length; i++) {
-            if (reply.bytesAt(i) != null) {
-                return Optional.of(reply);
-            }
-        }
-        return selection.isWhole() ? Optional.empty() : Optional.of(reply);
-    }
-
-    private Seen<T> seen(Selection selection, Reply reply, Address address, Mode mode) {
-        return new Seen<>(
-                model.instances().create(values(selection, reply, address, mode), address.key()), selection, reply);
-    }
-
-    private @Nullable Object[] values(Selection selection, Reply reply, Address address, Mode mode) {
-        List<MappedProperty> properties = selection.properties();
-        @Nullable Object[] values = new @Nullable Object[properties.size()];
-        for (int i = 0; i < values.length; i++) {
-            MappedProperty property = properties.get(i);
-            byte[] stored = selection.stored(reply, i, address);
-            if (property.equals(model.id())) {
-                values[i] = id(stored, address);
-            } else if (property.equals(timeLeft) && mode != Mode.STORED) {
-                values[i] =
-                        requireNonNull(own).timeLeft(reply.at(reply.size() - 1).number());
-            } else if (selection.isWhole() && property.declaredDefault() != null) {
-                // A null is left to the class, which then runs its own initializer.
-                values[i] = property.codec().decode(stored, address.key(), property.field());
-            } else {
-                values[i] = property.decode(stored, address.key());
-            }
-        }
-        return values;
-    }
-
-    private Object id(byte @Nullable [] stored, Address address) {
-        if (!addresses.isOwnId(stored, address)) {
-            throw new DataRetrievalFailureException(
-                    "Field %s of key %s holds another id than the key does. Correct or remove the field."
-                            .formatted(Utf8.quote(model.id().field()), Utf8.quote(address.key())));
-        }
-        return address.id();
+    private Seen<T> seen(ScriptResult result, Selection selection, Address address, Mode mode) {
+        return new Seen<>(decoder.entity(result, selection, address, mode), selection, result.details());
     }
 
     /** What a read does about lifetimes. */

@@ -1,6 +1,5 @@
 package dev.flathash.internal.entity;
 
-import dev.flathash.internal.mapping.Projection;
 import dev.flathash.internal.store.HashStore;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +17,7 @@ public interface EntityReads<T> {
     }
 
     /** As {@link #read}, for the whole entity. */
-    default Optional<T> find(Address address, Selection whole, Projection.Factory<T> factory) {
-        return read(address, whole).map(values -> factory.create(values, address.key()));
-    }
+    Optional<T> find(Address address);
 
     /** As {@link #read}, for at most {@link HashStore#BATCH} whole entities, in order and without the absent. */
     List<T> readAll(List<Address> addresses);

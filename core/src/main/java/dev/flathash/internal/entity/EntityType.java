@@ -52,7 +52,9 @@ public record EntityType<T>(
 
     /** Starts a change that may create the entity. */
     Change upsert(Address address, Change.Intent intent) {
-        return new Change(address, intent, scope.rules(), lifetime);
+        Change change = new Change(address, intent, scope.rules(), lifetime);
+        change.reserve(model.properties().size());
+        return change;
     }
 
     /** Starts a change that is refused if the entity is absent. */

@@ -73,8 +73,10 @@ public final class EntityWriter implements ChangeWriter {
 
     /** Throws or warns for the values of a change that are too long. For most changes it sends nothing. */
     public void checkValues(Change change) {
-        compareWithStored(change.oversized());
-        change.forgetTolerated();
+        if (!change.oversized().isEmpty()) {
+            compareWithStored(change.oversized());
+            change.forgetTolerated();
+        }
     }
 
     private static ScriptCall call(Change change) {

@@ -50,6 +50,11 @@ public final class HashOperations<T> implements EntityOperations<T> {
     }
 
     @Override
+    public Optional<T> find(Address address) {
+        return reader.find(address);
+    }
+
+    @Override
     public List<T> readAll(List<Address> addresses) {
         return reader.readAll(addresses);
     }

@@ -4,7 +4,6 @@ import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.mapping.EntityModel;
 import dev.flathash.internal.mapping.ImmutableTypes;
 import dev.flathash.internal.mapping.OwnLifetime;
-import dev.flathash.internal.mapping.Projection;
 import dev.flathash.internal.near.Copies;
 import dev.flathash.internal.near.Copy;
 import dev.flathash.internal.script.Bundle;
@@ -44,6 +43,7 @@ public final class NearCachedReads<T> implements EntityReads<T> {
     private final EntityModel<T> model;
     private final Addresses ids;
     private final EntityReader<T> reader;
+    private final EntityDecoder<T> decoder;
     private final Copies copies;
     private final boolean tellsTimeLeft;
     private final boolean shareable;
@@ -53,6 +53,7 @@ public final class NearCachedReads<T> implements EntityReads<T> {
         this.model = type.model();
         this.ids = type.addresses();
         this.reader = new EntityReader<>(type, context);
+        this.decoder = reader.decoder();
         this.copies = copies;
         OwnLifetime own = model.ownLifetime();
         this.tellsTimeLeft = own != null && own.property() != null;
@@ -62,9 +63,11 @@ public final class NearCachedReads<T> implements EntityReads<T> {
     @Override
     public Optional<@Nullable Object[]> read(Address address, Selection selection) {
         Copy copy = copy(address);
-        return copy == null
-                ? reader.read(address, selection)
-                : reader.read(address, selection, wanted -> replyOf(copy, address, wanted));
+        if (copy == null) {
+            return reader.read(address, selection);
+        }
+        Selection fetched = reader.toFetch(address, selection);
+        return decoder.values(replyOf(copy, address, fetched), fetched, selection, address);
     }
 
     @Override
@@ -79,9 +82,9 @@ public final class NearCachedReads<T> implements EntityReads<T> {
     }
 
     @Override
-    public Optional<T> find(Address address, Selection whole, Projection.Factory<T> factory) {
+    public Optional<T> find(Address address) {
         Copy copy = copy(address);
-        return copy == null ? reader.see(address).map(EntityReader.Seen::entity) : entity(copy, address);
+        return copy == null ? reader.find(address) : entity(copy, address);
     }
 
     @Override
@@ -153,12 +156,16 @@ public final class NearCachedReads<T> implements EntityReads<T> {
         if (shared != null) {
             return Optional.of(model.type().cast(shared));
         }
-        Optional<T> entity =
-                reader.see(address, whole -> replyOf(copy, address, whole)).map(EntityReader.Seen::entity);
-        if (shareable) {
-            entity.ifPresent(copy::share);
+        Selection whole = reader.wholeOf(address);
+        ScriptResult result = replyOf(copy, address, whole);
+        if (!decoder.isPresent(result, whole, address)) {
+            return Optional.empty();
         }
-        return entity;
+        T entity = decoder.entity(result, whole, address, EntityReader.Mode.PEEK);
+        if (shareable) {
+            copy.share(entity);
+        }
+        return Optional.of(entity);
     }
 
     private Optional<T> entity(ScriptResult fresh, Address address) {

@@ -13,6 +13,7 @@ import dev.flathash.internal.text.Utf8;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.dao.OptimisticLockingFailureException;
 
 /** Maps writes of whole entities. The given entity gets its generated id and new version only once it is written. */
@@ -90,19 +91,19 @@ public final class Saves<T> {
         return change;
     }
 
-    private Write<Optional<T>> map(T given, boolean onlyIfNew) {
+    /** The write tells nothing if the entity had to be new, and was not. */
+    Write<Optional<T>> map(T given, boolean onlyIfNew) {
         T entity = model.instances().target(given);
         @Nullable Object[] values = model.instances().valuesOf(entity);
         Object id = values[model.id().index()];
         Address address =
                 id == null ? type.addresses().generate() : type.addresses().of(id);
         values[model.id().index()] = address.id();
-        boolean mayCollide = id == null && type.addresses().generatesNumbers();
 
         boolean likelyNew = onlyIfNew || id == null || (model.version() != null && versions.isNew(values));
         Change change = type.upsert(address, likelyNew ? Change.Intent.CREATE : Change.Intent.SAVE);
-        if (mayCollide) {
-            change.step(Step.NEW);
+        if (id == null && type.addresses().generatesNumbers()) {
+            change.expectFreeId();
         }
         expectStored(values, onlyIfNew, change);
         MappedProperty created = auditing.save(values, change);
@@ -114,8 +115,10 @@ public final class Saves<T> {
         lifetimes.save(entity, values, change);
 
         return new Write<>(change, result -> {
-            if (mayCollide && result.is(Tag.EXISTS)) {
-                throw new IdTakenException(address);
+            if (change.isIdTaken(result)) {
+                throw new DuplicateKeyException(
+                        "The id that was generated for key %s is taken. Set the id, or give it a wider type."
+                                .formatted(Utf8.quote(address.key())));
             }
             if (!isWritten(result, address)) {
                 return Optional.empty();

@@ -6,9 +6,8 @@ import dev.flathash.internal.text.Utf8;
 import dev.flathash.internal.text.ValueClasses;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -33,7 +32,10 @@ public final class Instances<T> {
     private final Creator<T> creator;
     private final Set<String> optionalParameters;
     private final HashProperty[] properties;
-    private final Map<String, Integer> indexByName = new HashMap<>();
+
+    /** By identity, as it is asked for each argument of each read. A parameter that is not stored is missing. */
+    private final IdentityHashMap<Parameter<?, HashProperty>, Integer> indexByParameter = new IdentityHashMap<>();
+
     private final int[] setAfterCreation;
     private final boolean[] keepsDefault;
 
@@ -56,9 +58,12 @@ public final class Instances<T> {
                 .collect(Collectors.toUnmodifiableSet());
         this.properties = properties.toArray(HashProperty[]::new);
         for (int i = 0; i < properties.size(); i++) {
-            indexByName.put(properties.get(i).getName(), i);
             this.keepsDefault[i] = keepsDefault.test(properties.get(i));
         }
+        List<String> names = properties.stream().map(HashProperty::getName).toList();
+        Creator.parametersOf(entity).stream()
+                .filter(parameter -> names.contains(parameter.getName()))
+                .forEach(parameter -> indexByParameter.put(parameter, names.indexOf(parameter.getName())));
         this.setAfterCreation = IntStream.range(0, properties.size())
                 .filter(i -> !entity.isCreatorArgument(properties.get(i)))
                 .toArray();
@@ -213,7 +218,7 @@ public final class Instances<T> {
         @SuppressWarnings("unchecked") // The shape rules have matched each parameter with a property.
         public <V> @Nullable V getParameterValue(Parameter<V, HashProperty> parameter) {
             String name = requireNonNull(parameter.getName());
-            Integer index = indexByName.get(name);
+            Integer index = indexByParameter.get(parameter);
             Object value = index != null ? values[index] : transientValue(name);
             if (value != null) {
                 return (V) value;

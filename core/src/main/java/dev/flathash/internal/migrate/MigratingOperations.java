@@ -25,7 +25,8 @@ final class MigratingOperations<T> implements EntityOperations<T> {
     private final MigratingWriter writer;
     private final MigratingBatch batch;
     private final CopyStates states;
-    private final Class<T> type;
+    private final EntityModel<T> model;
+    private final Selection whole;
 
     /** A read that renews a lifetime is a write. */
     private final boolean renewedByReading;
@@ -38,7 +39,8 @@ final class MigratingOperations<T> implements EntityOperations<T> {
             MigratingBatch batch,
             CopyStates states) {
         this.states = states;
-        this.type = model.type();
+        this.model = model;
+        this.whole = Selection.whole(model);
         this.hashes = hashes;
         this.reader = reader;
         this.writer = writer;
@@ -57,6 +59,11 @@ final class MigratingOperations<T> implements EntityOperations<T> {
                     .map(property -> values[property.index()])
                     .toArray());
         });
+    }
+
+    @Override
+    public Optional<T> find(Address address) {
+        return read(address, whole).map(values -> model.instances().create(values, address.key()));
     }
 
     @Override
@@ -127,7 +134,7 @@ final class MigratingOperations<T> implements EntityOperations<T> {
             throw new InvalidDataAccessApiUsageException(
                     ("%s is in a migration, and a query would miss the entities that have no hash yet. Complete"
                                     + " the backfill first.")
-                            .formatted(type.getSimpleName()));
+                            .formatted(model.type().getSimpleName()));
         }
     }
 }

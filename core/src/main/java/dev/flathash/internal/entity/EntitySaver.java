@@ -10,12 +10,17 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
- * {@code saveAll}: one round trip for each of the {@link Batcher}'s groups. Only one group is held in encoded form, so
- * a batch of several is encoded twice: once to check every size before the first write, and once to send it.
+ * Saves whole entities. A save is sent once, and again with a new number if its generated id is taken.
+ *
+ * <p>{@code saveAll} makes one round trip for each of the {@link Batcher}'s groups. Only one group is held in encoded
+ * form, so a batch of several is encoded twice: once to check every size before the first write, and once to send it.
  */
-final class BatchSave<T> {
+final class EntitySaver<T> {
+
+    private static final int ID_ATTEMPTS = 32;
 
     private final Batcher<Write<T>> batcher = new Batcher<>(
             HashStore.BATCH,
@@ -25,10 +30,19 @@ final class BatchSave<T> {
     private final Saves<T> saves;
     private final EntityOperations<T> operations;
 
-    BatchSave(EntityModel<T> model, Saves<T> saves, EntityOperations<T> operations) {
-        this.model = model;
-        this.saves = saves;
+    EntitySaver(EntityType<T> type, EntityOperations<T> operations) {
+        this.model = type.model();
+        this.saves = new Saves<>(type);
         this.operations = operations;
+    }
+
+    T save(T entity) {
+        return write(entity, false).orElseThrow();
+    }
+
+    /** Empty if the entity exists. */
+    Optional<T> insert(T entity) {
+        return write(entity, true);
     }
 
     List<T> saveAll(Iterable<? extends T> batch) {
@@ -45,7 +59,7 @@ final class BatchSave<T> {
         List<WriteResult<T>> results = batcher.write(
                 entities.size(),
                 checked.size() == entities.size() ? List.of(checked).iterator() : groups(entities),
-                group -> send(group, entities, sentIds));
+                group -> writeGroup(group, entities, sentIds));
         Batcher.requireWritten(model.type().getSimpleName(), results, i -> {
             T entity = Objects.requireNonNullElse(results.get(i).value(), entities.get(i));
             return results.get(i)
@@ -59,23 +73,37 @@ final class BatchSave<T> {
         return results.stream().map(WriteResult::orThrow).toList();
     }
 
-    private List<WriteResult<T>> send(List<Write<T>> group, List<T> entities, List<Object> sentIds) {
+    private Optional<T> write(T entity, boolean onlyIfNew) {
+        Write<Optional<T>> write;
+        ScriptResult result;
+        int attempts = 0;
+        do {
+            write = saves.map(entity, onlyIfNew);
+            result = operations.write(write.change());
+        } while (write.change().isIdTaken(result) && ++attempts < ID_ATTEMPTS);
+        return write.interpret(result);
+    }
+
+    /** Sends a group, and then each of its saves whose id was taken, one by one. */
+    private List<WriteResult<T>> writeGroup(List<Write<T>> group, List<T> entities, List<Object> sentIds) {
         List<WriteResult<ScriptResult>> replies = operations.writeAll(changes(group));
         List<WriteResult<T>> results = new ArrayList<>(group.size());
         for (int i = 0; i < group.size(); i++) {
-            int position = sentIds.size();
-            sentIds.add(group.get(i).change().address().id());
-            WriteResult<T> result = replies.get(i).map(group.get(i).interpreter());
-            if (result.failure() instanceof IdTakenException) {
-                result = WriteResult.attempt(() -> IdTakenException.retrying(() -> {
-                    Write<T> again = saves.save(entities.get(position));
-                    sentIds.set(position, again.change().address().id());
-                    return again.interpret(operations.write(again.change()));
-                }));
+            Write<T> save = group.get(i);
+            WriteResult<ScriptResult> reply = replies.get(i);
+            for (int attempts = 1; isIdTaken(save, reply) && attempts < ID_ATTEMPTS; attempts++) {
+                save = saves.save(entities.get(sentIds.size()));
+                Change again = save.change();
+                reply = WriteResult.attempt(() -> operations.write(again));
             }
-            results.add(result);
+            sentIds.add(save.change().address().id());
+            results.add(reply.map(save.interpreter()));
         }
         return results;
+    }
+
+    private boolean isIdTaken(Write<T> save, WriteResult<ScriptResult> reply) {
+        return reply.failure() == null && save.change().isIdTaken(reply.orThrow());
     }
 
     private Iterator<List<Write<T>>> groups(List<T> entities) {
