@@ -4,8 +4,11 @@
 -- ARGV     the options and the change of shared/change.lua
 -- Reply    what the change reports, or a refusal
 
--- include: change
+-- include: short-change
+local size = redis.call('HLEN', KEYS[1])
+if #KEYS == 1 and short_change(KEYS[1], size, 1, 5) then return 1 end
 
-local size, sets, removals, steps, finish = redis.call('HLEN', KEYS[1]), parse_change(5)
+-- include: change
+local sets, removals, steps, finish = parse_change(5)
 local refusal, plan = check_change(1, #KEYS, size, 1, sets, removals, steps, finish)
 return refusal or apply_change(1, #KEYS, size, 1, sets, removals, steps, plan)

@@ -34,7 +34,7 @@ local function check_change(hash, last_overflow, size, options, sets, removals, 
   return nil, plan
 end
 
--- Makes a change that has passed its check, and returns its reply.
+-- Makes a change that has passed its check, and returns its reply: 1 if it has nothing to report.
 --
 -- Sets come first: a server that is out of memory refuses only a script's first write, and only if that one can grow
 -- the data. Removals come last, for the reason in lifetime.lua. Arguments go in thousands, as unpack fails on many more.
@@ -62,5 +62,5 @@ local function apply_change(hash, last_overflow, size, options, sets, removals, 
   end
   if not plan then return 1 end
   for _, removal in ipairs(plan.removals) do redis.call(unpack(removal)) end
-  return plan.reply
+  return plan.reply[2] == nil and 1 or plan.reply
 end

@@ -1,0 +1,13 @@
+-- Makes the usual change of change.lua at less cost: it only sets some fields, in a hash without overflow keys that has
+-- room even if all are new. Returns where the next change starts. Any other change it leaves alone, and returns nil.
+local function short_change(key, size, options, at)
+  if ARGV[at + 1] ~= '0' or ARGV[at + 2] ~= '0' or size == 0 and ARGV[options + 3] == '1' then return nil end
+  local sets = ARGV[at] + 0
+  if sets == 0 or sets > 1000 or size + sets / 2 > ARGV[options] + 0 then return nil end
+  redis.call('HSET', key, unpack(ARGV, at + 3, at + 2 + sets))
+  if ARGV[options + 1] ~= '' then
+    -- include: lifetime
+    expire(key, ARGV[options + 1], ARGV[options + 2])
+  end
+  return at + 3 + sets
+end
