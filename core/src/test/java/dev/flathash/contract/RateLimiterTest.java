@@ -195,6 +195,9 @@ class RateLimiterTest extends Contract {
 
                 assertThat(permit.remaining()).as("after %d", count).isEqualTo(Long.MAX_VALUE - Math.max(0, count) - 1);
                 assertThat(permit.resetAfter()).as("after %d", count).isEqualTo(window);
+
+                store.pass(Duration.ofMinutes(4));
+                assertTimeLeft("after " + count, large.tryAcquire(7).resetAfter(), window.minusMinutes(4));
             }
         }
     }
