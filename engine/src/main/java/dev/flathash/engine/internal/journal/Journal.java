@@ -34,6 +34,9 @@ final class Journal implements CommitLog, Closeable {
 
     private static final int MAX_PROBE_BYTES = 1 << 20;
 
+    /** Made beforehand, as there is no heap for it when it is needed. */
+    private final IOException outOfHeap = new IOException("The heap ran out while the journal was replaced");
+
     private final DataDirectory directory;
     private final JournalFile.Disk disk;
     private final Fsync fsync;
@@ -269,8 +272,8 @@ final class Journal implements CommitLog, Closeable {
                 file.close();
                 directory.promoteRewrite();
                 file = disk.open(directory.journal());
-            } catch (IOException e) {
-                failure = e;
+            } catch (IOException | OutOfMemoryError e) {
+                failure = e instanceof IOException ofDisk ? ofDisk : outOfHeap;
                 throw e;
             }
         } finally {
@@ -287,8 +290,8 @@ final class Journal implements CommitLog, Closeable {
             }
             synced = covered;
             failure = null;
-        } catch (IOException e) {
-            failure = e;
+        } catch (IOException | OutOfMemoryError e) {
+            failure = e instanceof IOException ofDisk ? ofDisk : outOfHeap;
             throw e;
         } finally {
             lock.unlock();

@@ -182,6 +182,26 @@ class DiskTest {
         assertThat(reopened()).containsOnlyKeys("a", "b");
     }
 
+    @Test
+    void aHeapThatRunsOutWhileTheJournalIsReplacedHasItWrittenAnew() {
+        try (Store store = new Store(directory, Fsync.ALWAYS, clock)) {
+            store.send("SET", "a", "1");
+            store.beforeOpen = file -> {
+                if (file.endsWith("journal.aof")) {
+                    throw new OutOfMemoryError();
+                }
+            };
+            assertThatThrownBy(store.storage::compact).isInstanceOf(OutOfMemoryError.class);
+            assertThat(store.send("SET", "b", "2")).asString().contains("MISCONF", "heap");
+
+            store.beforeOpen = file -> {};
+            store.storage.compactIfDue();
+            assertThat(store.send("SET", "c", "3")).isEqualTo(OK);
+        }
+
+        assertThat(reopened()).containsOnlyKeys("a", "c");
+    }
+
     private Map<String, Object> reopened() {
         try (Store store = new Store(directory, Fsync.ALWAYS, clock)) {
             return Contents.of(store);

@@ -22,6 +22,7 @@ final class Store implements Peer, AutoCloseable {
     }
 
     final Storage storage;
+    volatile Hook beforeOpen = file -> {};
     volatile Hook beforeWrite = file -> {};
     volatile Hook beforeSync = file -> {};
 
@@ -32,7 +33,7 @@ final class Store implements Peer, AutoCloseable {
         keyspace = new Keyspace(clock::millis, Thresholds.STANDARD, Long.MAX_VALUE);
         commands = new CommandTable(keyspace);
         ScriptCommands.register(commands, ScriptLimits.standard());
-        storage = Storage.open(directory, fsync, 0, keyspace, HookedFile::new);
+        storage = Storage.open(directory, fsync, 0, keyspace, this::open);
     }
 
     @Override
@@ -44,6 +45,11 @@ final class Store implements Peer, AutoCloseable {
     public void close() {
         keyspace.close();
         storage.close();
+    }
+
+    private JournalFile open(Path file) throws IOException {
+        beforeOpen.run(file);
+        return new HookedFile(file);
     }
 
     private final class HookedFile extends JournalFile {
