@@ -19,6 +19,7 @@ import dev.flathash.testsupport.RedisServer;
 import dev.flathash.testsupport.Relay;
 import dev.flathash.testsupport.ServerBuild;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -125,9 +126,19 @@ class OutageTest {
     void aFullQueueRefusesAtOnceAndKeepsItsConnection() {
         try (Shop shop = Shop.on(server)) {
             shop.awaitService();
-            Command ping = Master.command("PING");
+            // The first command blocks, and the others wait behind it, in 14 bytes each.
+            List<Command> full = new ArrayList<>(Collections.nCopies(250_000, Master.command("TIME")));
+            full.set(0, Master.command("BLPOP", "gate", "0"));
+            CompletableFuture<List<Object>> waiting = CompletableFuture.supplyAsync(() -> shop.backend.sendAll(full));
+            await().until(() -> server.client().text("CLIENT", "LIST").contains(" qbuf=" + 14 * 249_999 + " "));
 
-            List<Object> answers = shop.backend.sendAll(Collections.nCopies(250_001, ping));
+            Command ping = Master.command("PING");
+            List<Object> answers = new ArrayList<>(shop.backend.sendAll(Collections.nCopies(1000, ping)));
+            answers.add(shop.backend.send(ping));
+
+            server.client().call("LPUSH", "gate", "open");
+            assertThat(waiting.join().stream().filter(List.class::isInstance).count())
+                    .isEqualTo(250_000);
 
             assertThat(answers.stream().map(Object::getClass).distinct()).containsExactly(Failure.NotSent.class);
             assertThat(server.client().text("INFO", "commandstats")).doesNotContain("cmdstat_ping");

@@ -37,6 +37,9 @@ final class AtMostOnceCommand implements RedisCommand<byte[], byte[], Object> {
     private final AtomicBoolean unsent = new AtomicBoolean(true);
     private final CompletableFuture<Optional<Object>> answer = new CompletableFuture<>();
 
+    /** Whether the server will reply in this call's place, to the request or to what stands in for it. */
+    private volatile boolean written;
+
     /** Encodes on the caller's thread, which leaves the thread that all callers share with a copy to make. */
     AtMostOnceCommand(Command command, Connection connection) {
         this.name = new Name(new String(command.words()[0], ISO_8859_1));
@@ -76,15 +79,15 @@ final class AtMostOnceCommand implements RedisCommand<byte[], byte[], Object> {
         });
     }
 
-    /** Ends the call unless it is over, and returns whether that kept it from being sent. */
-    boolean abandon(Throwable cause) {
+    /** Ends the call unless it is over. */
+    void abandon(Throwable cause) {
         boolean withheld = unsent.getAndSet(false);
         answer.complete(Optional.of(withheld ? new Failure.NotSent(cause) : new Failure.Unanswered(cause)));
-        return withheld;
     }
 
     @Override
     public void encode(ByteBuf buffer) {
+        written = true;
         buffer.writeBytes(unsent.getAndSet(false) ? request : HARMLESS);
     }
 
@@ -98,10 +101,12 @@ final class AtMostOnceCommand implements RedisCommand<byte[], byte[], Object> {
         }
     }
 
+    /** Lettuce calls this twice for a call that its full queue refuses, which leaves the connection sound. */
     @Override
     public boolean completeExceptionally(Throwable cause) {
         boolean pending = !isDone();
-        if (!abandon(cause)) {
+        abandon(cause);
+        if (written) {
             connection.markOutOfSync();
         }
         return pending;

@@ -26,7 +26,7 @@ final class Connection {
     private final boolean keysOnly;
     private final long openedAt = System.nanoTime();
 
-    /** The callers with calls on this connection, and one for the endpoint until the connection is retired. */
+    /** One for each {@link #send} until its release, and one for the endpoint until the connection is retired. */
     private final AtomicInteger holders = new AtomicInteger(1);
 
     private final AtomicBoolean retired = new AtomicBoolean();

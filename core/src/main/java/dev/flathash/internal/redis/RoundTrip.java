@@ -42,16 +42,20 @@ final class RoundTrip {
 
     /** Runs trips side by side. Those that have a connection go first, so that a silent server holds up no other. */
     static void runAll(Collection<RoundTrip> trips, Deadline deadline) {
-        List<RoundTrip> later = new ArrayList<>();
-        for (RoundTrip trip : trips) {
-            if (trip.connecting.isDone()) {
-                trip.send(deadline);
-            } else {
-                later.add(trip);
+        try {
+            List<RoundTrip> later = new ArrayList<>();
+            for (RoundTrip trip : trips) {
+                if (trip.connecting.isDone()) {
+                    trip.send(deadline);
+                } else {
+                    later.add(trip);
+                }
             }
+            later.forEach(trip -> trip.send(deadline));
+            trips.forEach(trip -> trip.receive(deadline));
+        } finally {
+            trips.forEach(RoundTrip::release);
         }
-        later.forEach(trip -> trip.send(deadline));
-        trips.forEach(trip -> trip.receive(deadline));
     }
 
     void add(PendingCommand pending) {
@@ -97,6 +101,12 @@ final class RoundTrip {
         return part;
     }
 
+    private void release() {
+        for (; connection != null && flushes > 0; flushes--) {
+            connection.release();
+        }
+    }
+
     private void refuseMisuse(Connection ready) throws UnreachableException {
         if (ready.isReadByThisThread()) {
             throw UnreachableException.onEventLoop();
@@ -123,10 +133,6 @@ final class RoundTrip {
             if (ex.reason() instanceof TimeoutException) {
                 // The peer may be gone without a word, and TCP would take minutes to find out.
                 used.retire();
-            }
-        } finally {
-            for (int i = 0; i < flushes; i++) {
-                used.release();
             }
         }
         for (int i = 0; i < commands.size(); i++) {
