@@ -3,18 +3,23 @@ package dev.flathash.contract;
 import static dev.flathash.internal.migrate.Phase.READ_NEW;
 import static dev.flathash.internal.migrate.Phase.WRITE_BOTH;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.flathash.BatchWriteException;
 import dev.flathash.BatchWriteException.Outcome;
 import dev.flathash.HashRepository;
+import dev.flathash.internal.store.Backend;
+import dev.flathash.internal.store.Command;
 import dev.flathash.internal.store.Failure;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.dao.ConcurrencyFailureException;
 
 /** When a batch goes on during a migration, and when it stops. */
 class MigrationFailuresTest extends MigrationContract {
@@ -79,6 +84,27 @@ class MigrationFailuresTest extends MigrationContract {
         });
 
         assertThat(old(1)).isEqualTo(User.named(1, "Ada"));
+    }
+
+    @Test
+    void aCopyThatAnotherProgramKeepsOvertakingIsGivenUpAndNothingIsLost() {
+        storeOld(User.named(1, "Ada"));
+        AtomicInteger marks = new AtomicInteger();
+        Backend overtaken = new ForwardingBackend(store.backend()) {
+            @Override
+            public List<Object> sendAll(List<Command> commands) {
+                store.call("HSET", "user:1", "@old", marks.incrementAndGet());
+                return super.sendAll(commands);
+            }
+        };
+        HashRepository<User> users = instance(new Application(overtaken), User.class, "old", READ_NEW, JSON)
+                .repository();
+
+        assertThatExceptionOfType(ConcurrencyFailureException.class)
+                .isThrownBy(() -> users.update(1, u -> u.set(User::name).to("Bob")))
+                .withMessageContaining("kept changing key 'user:1'");
+
+        assertThat(instance(READ_NEW).repository().findById(1)).contains(User.named(1, "Ada"));
     }
 
     private static List<User> users(int count) {

@@ -26,6 +26,8 @@ import org.springframework.dao.DataIntegrityViolationException;
 /** The steps that bring one copy of an entity into step with the other. The caller holds the entities' locks. */
 final class CopySynchronizer<T> {
 
+    private static final int COPY_ATTEMPTS = 16;
+
     private final HashStore store;
     private final EntityType<T> type;
     private final HashOperations<T> hashes;
@@ -42,6 +44,19 @@ final class CopySynchronizer<T> {
 
     /** Makes each hash a copy of its strings, unless someone who takes no lock has written it since it was seen. */
     void pull(List<CopyState> entities) {
+        List<CopyState> behind = entities;
+        for (int attempts = 0; !behind.isEmpty(); attempts++) {
+            if (attempts == COPY_ATTEMPTS) {
+                throw new ConcurrencyFailureException(
+                        "Another program kept changing key %s while its old copy was being copied to it."
+                                .formatted(Utf8.quote(behind.get(0).address().key())));
+            }
+            behind = tryPull(behind);
+        }
+    }
+
+    /** Returns the entities that have changed since they were seen, and are still to be copied. */
+    private List<CopyState> tryPull(List<CopyState> entities) {
         List<WriteResult<ScriptResult>> results =
                 hashes.writeAll(entities.stream().map(this::copy).toList());
         List<Address> changed = new ArrayList<>();
@@ -57,10 +72,10 @@ final class CopySynchronizer<T> {
                 default -> result.requireOk(address.key());
             }
         }
-        if (!changed.isEmpty()) {
-            // A hash that has merely expired is still to be copied, or its strings would be taken for moved.
-            pull(states.of(changed).stream().filter(CopyState::isBehind).toList());
-        }
+        // A hash that has merely expired is still to be copied, or its strings would be taken for moved.
+        return changed.isEmpty()
+                ? List.of()
+                : states.of(changed).stream().filter(CopyState::isBehind).toList();
     }
 
     private Change copy(CopyState entity) {
