@@ -103,7 +103,7 @@ public final class EntityIndexes {
             if (members.isPresent()) {
                 return MemberPage.merge(members.get(), each, descending);
             }
-            awaitBuild(index).ifPresent(failure -> {
+            ensureBuild(index).ifPresent(failure -> {
                 throw failure;
             });
         } while (backoff.pause());
@@ -131,7 +131,7 @@ public final class EntityIndexes {
     }
 
     /** Makes sure that a build is under way. Returns why waiting for it is in vain, if it is. */
-    Optional<DataAccessException> awaitBuild(Index index) {
+    Optional<DataAccessException> ensureBuild(Index index) {
         return requestBuild(REST_AFTER_FAILURE)
                 .flatMap(Job::error)
                 .filter(error -> !(error instanceof DataAccessResourceFailureException

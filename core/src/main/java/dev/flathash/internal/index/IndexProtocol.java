@@ -157,15 +157,14 @@ public final class IndexProtocol {
                                 : store.inspect(edit.index(), address).stored());
             }
         }
-        change.begin(ticker, index -> {
-            StoreTime known = storeTime;
-            return known != null
-                    ? known
-                    : remember(store.inspect(index, address).time());
-        });
+        StoreTime time = storeTime;
+        Index asked = time == null ? change.indexNeedingTime() : null;
+        change.begin(
+                ticker,
+                asked == null ? time : remember(store.inspect(asked, address).time()));
     }
 
-    /** Interprets step 1. */
+    /** Interprets step 1. For an index that is not built, it has a build started in the background. */
     private boolean isAdded(
             IndexedChange change, Map<Member, Reply> added, Map<IndexedChange, Member> rivals, Progress progress) {
         for (Member member : change.members()) {
@@ -184,7 +183,7 @@ public final class IndexProtocol {
             }
             if (result.is(Tag.UNBUILT)) {
                 change.owner()
-                        .awaitBuild(member.index())
+                        .ensureBuild(member.index())
                         .ifPresentOrElse(
                                 cause -> progress.fail(change, cause),
                                 () -> progress.waitAndRetry(change, EntityIndexes.beingBuilt(member.index())));

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A change to an entity with indexes, over the attempts of its write. It sends nothing: {@link IndexProtocol} does. */
@@ -108,17 +107,26 @@ public final class IndexedChange {
                 && edits.stream().noneMatch(edit -> edit.mode() == IndexEdit.Mode.STAMP);
     }
 
-    /** Starts an attempt with new stamps. It asks for the store's time only if it needs one. */
-    void begin(Ticker ticker, Function<Index, StoreTime> storeTime) {
-        sent = edits.stream()
-                .filter(edit -> expectsNew || edit.mode() != IndexEdit.Mode.SET_IF_NEW)
-                .toList();
-        deadline = sent.stream()
-                .filter(IndexEdit::needsMember)
-                .findFirst()
-                .map(edit -> (nodeTime != null ? nodeTime : storeTime.apply(edit.index())).now(ticker)
-                        + Stamp.VALIDITY.toMillis())
-                .orElse(0L);
+    /** An index for which the next attempt adds a member, and so needs the store's time. Null if it needs none. */
+    @Nullable
+    Index indexNeedingTime() {
+        return nodeTime != null
+                ? null
+                : toSend().stream()
+                        .filter(IndexEdit::needsMember)
+                        .findFirst()
+                        .map(IndexEdit::index)
+                        .orElse(null);
+    }
+
+    /** Starts an attempt with new stamps. The time may be null if there is no {@link #indexNeedingTime}. */
+    void begin(Ticker ticker, @Nullable StoreTime storeTime) {
+        sent = toSend();
+        deadline = sent.stream().anyMatch(IndexEdit::needsMember)
+                ? Objects.requireNonNull(nodeTime != null ? nodeTime : storeTime)
+                                .now(ticker)
+                        + Stamp.VALIDITY.toMillis()
+                : 0;
         members = sent.stream()
                 .map(edit -> edit.begin(deadline))
                 .filter(Objects::nonNull)
@@ -132,6 +140,12 @@ public final class IndexedChange {
                 !dependsOnExistence ? NONE : expectsNew ? NO : YES);
         sent.forEach(edit -> edit.writeTo(stamps));
         change.stamp(stamps);
+    }
+
+    private List<IndexEdit> toSend() {
+        return edits.stream()
+                .filter(edit -> expectsNew || edit.mode() != IndexEdit.Mode.SET_IF_NEW)
+                .toList();
     }
 
     /** The members that a write which has passed made obsolete. */
