@@ -5,5 +5,10 @@
 -- Reply    the value before the step, as text; {'BOUNDS', value} or another refusal
 
 -- include: short-addition
+local stored = redis.call('HGET', KEYS[1], ARGV[4])
+if stored ~= ARGV[8] and short_add(KEYS[1], ARGV[4], stored, ARGV[5], ARGV[6], ARGV[7], ARGV[2], ARGV[3]) then
+  return stored
+end
+
 -- include: addition
 return add(KEYS[1], stored, 1, ARGV[8])

@@ -2,12 +2,12 @@
 --
 -- KEYS     as for entity-read
 -- ARGV     as for entity-read, with no new lifetime
--- Reply    {milliseconds, the reply of entity-read}: -1 if nothing expires, -2 if field lifetimes may not be read
+-- Reply    {'OK', milliseconds, the reply of entity-read}: -1 if nothing expires, -2 if field lifetimes are denied
 local function read()
   -- include: ../entity-read
 end
 local entity, soonest = read(), -1
-if entity[1] ~= 'OK' then return {soonest, entity} end
+if entity[1] ~= 'OK' then return {'OK', soonest, entity} end
 local function note(left)
   if left >= 0 and (soonest < 0 or left < soonest) then soonest = left end
 end
@@ -18,11 +18,11 @@ for from = 7, last, 1000 do
   local lifetimes = redis.pcall('HPTTL', KEYS[1], 'FIELDS', string.format('%d', to - from + 1), unpack(ARGV, from, to))
   if lifetimes.err then
     -- A server that lacks the command has no field lifetimes.
-    return {string.find(string.lower(lifetimes.err), 'unknown') and soonest or -2, entity}
+    return {'OK', string.find(string.lower(lifetimes.err), 'unknown') and soonest or -2, entity}
   end
   for i, left in ipairs(lifetimes) do
     -- A field that was read and is gone has expired in between.
     note(left == -2 and entity[from + i - 6] and 0 or left)
   end
 end
-return {soonest, entity}
+return {'OK', soonest, entity}

@@ -10,11 +10,13 @@
 local width, at, replies = tonumber(ARGV[1]), 6, {'OK'}
 for hash = 1, #KEYS, width do
   local last_overflow, size = hash + width - 1, redis.pcall('HLEN', KEYS[hash])
-  local failed = type(size) == 'table'
-  local reply, next_change = 1, width == 1 and not failed and short_change(KEYS[hash], size, 2, at)
-  if failed then
+  local reply, next_change = 1, nil
+  if type(size) == 'table' then
     reply, next_change = {'ERROR', size.err}, select(4, parse_change(at))
-  elseif not next_change then
+  elseif width == 1 then
+    next_change = short_change(KEYS[hash], size, 2, at)
+  end
+  if not next_change then
     local sets, removals, steps, finish = parse_change(at)
     local refusal, plan = check_change(hash, last_overflow, size, 2, sets, removals, steps, finish)
     reply, next_change = refusal or apply_change(hash, last_overflow, size, 2, sets, removals, steps, plan), finish

@@ -2,7 +2,7 @@
 --
 -- KEYS     the hash, then its overflow keys
 -- ARGV     the options and the change of shared/change.lua
--- Reply    what the change reports, or a refusal
+-- Reply    {'OK', what the change reports}, 1 if it reports nothing, or a refusal
 
 -- include: short-change
 local size = redis.call('HLEN', KEYS[1])

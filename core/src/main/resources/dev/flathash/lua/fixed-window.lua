@@ -5,15 +5,16 @@
 -- ARGV     1 the most fields; 2 the action; 3 the highest count that leaves the cost; 4 the window in milliseconds;
 --          5 the cost
 -- Reply    {'OK' or 'BOUNDS', the count before this call as text, milliseconds left or -2}, or another refusal.
---          Redis is slow to send a list, so OK is one number where that is exact: count * (window + 1) + left
+--          Redis is slow to send a list, so the usual OK is one number below 2^53:
+--          the count * (the window + 1) + the milliseconds left
 
 local key, action, window = KEYS[1], ARGV[2], tonumber(ARGV[4])
 local stored = redis.call('HGET', key, action)
 local count, refusal, add = stored, nil, nil
 
--- The usual call needs no more than this, for the reasons in shared/short-addition.lua.
-local start = stored and #stored < 16 and tonumber(stored)
-if not (start and start <= ARGV[3] + 0 and type(redis.pcall('HINCRBY', key, action, ARGV[5])) == 'number') then
+-- include: short-addition
+local start = short_add(key, action, stored, ARGV[5], '', ARGV[3], '')
+if not start then
   -- include: integer
   refusal, count, add = check_add(action, stored, '', ARGV[3])
   if not refusal and not stored then

@@ -1,7 +1,10 @@
 package dev.flathash.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.flathash.HashEntity;
+import dev.flathash.HashRepository;
 import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.script.Lifetime;
 import dev.flathash.internal.script.ScriptResult;
@@ -12,11 +15,13 @@ import dev.flathash.internal.store.ScriptCall;
 import dev.flathash.internal.text.Utf8;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.data.annotation.Id;
 
 /** {@code shared/short-change.lua} repeats a little of the rules, so it is held to the results of the full way. */
 class ShortChangeTest extends Contract {
@@ -35,6 +40,9 @@ class ShortChangeTest extends Contract {
             int maxFields,
             Lifetime lifetime,
             boolean mustExist) {}
+
+    @HashEntity("pair")
+    record Pair(@Id long id, String a, String b) {}
 
     record Effect(Tag tag, Map<String, String> fields, long hoursLeft) {}
 
@@ -67,6 +75,24 @@ class ShortChangeTest extends Contract {
 
         assertThat(run(given, ONE, false).fields()).hasSize(5000);
         assertThat(run(given, MANY, false).fields()).hasSize(5000);
+    }
+
+    @Test
+    void eachChangeOfABatchFindsItsArgumentsWhicheverWayTheOneBeforeTook() {
+        HashRepository<Pair> pairs = hashes.repository(Pair.class);
+        store.call("SET", "pair:2", "no hash");
+        pairs.save(new Pair(4, "old", "old"));
+        List<Pair> batch = List.of(
+                new Pair(1, "a", "b"),
+                new Pair(2, "a", "b"),
+                new Pair(3, "0", "0"),
+                new Pair(4, null, "c"),
+                new Pair(5, "", ""));
+
+        assertThatThrownBy(() -> pairs.saveAll(batch)).hasMessageContaining("{WRITTEN=4, REFUSED=1}");
+
+        assertThat(pairs.findAllById(List.of(1, 3, 4, 5)))
+                .containsExactly(batch.get(0), batch.get(2), batch.get(3), batch.get(4));
     }
 
     private Effect run(Case given, Script script, boolean withStep) {

@@ -140,8 +140,9 @@ public final class NearCachedReads<T> implements EntityReads<T> {
     }
 
     private Copy copyOf(Address address, Tracking.Watched read, long sentAt) {
-        long left = read.reply().at(0).number();
-        ScriptResult result = ScriptResult.of(read.reply().at(1));
+        ScriptResult fill = ScriptResult.of(read.reply());
+        long left = fill.detail(0).number();
+        ScriptResult result = ScriptResult.of(fill.detail(1));
         if (left == LIFETIME_DENIED && warned.compareAndSet(false, true)) {
             logger.warn(("The @NearCache of %s keeps nothing and reads from Redis, because it may not ask when fields"
                             + " expire. Grant +hpttl.")

@@ -59,6 +59,7 @@ final class FixedWindow implements Algorithm {
     @Override
     public Decision interpret(ScriptResult result, byte[] key, long cost) {
         boolean allowed = result.isOkUnless(key, Tag.BOUNDS);
+        // The script packs the usual grant into one number.
         long first = result.detail(0).number();
         boolean packed = result.details().size() == 1;
         long count = packed ? first / (window.toMillis() + 1) : first;

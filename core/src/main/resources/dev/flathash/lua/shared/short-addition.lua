@@ -1,15 +1,15 @@
--- Takes the usual step of addition.lua at less cost, and ends the script. Any other step it leaves alone, with `stored`
--- set to what the field holds.
+-- Takes the usual step of addition.lua at less cost: from a small integer within the bounds, which are empty for none.
+-- Returns that integer. Any other step it leaves alone, and returns nil. The last two inputs are those of lifetime.lua.
 --
 -- A number of up to 15 digits is exact in Lua, and rounding moves no bound past it. HINCRBY refuses any other spelling
 -- of it, and then changes nothing.
-local stored = redis.call('HGET', KEYS[1], ARGV[4])
-local start = stored and #stored < 16 and stored ~= ARGV[8] and tonumber(stored)
-if start and (ARGV[6] == '' or start >= ARGV[6] + 0) and (ARGV[7] == '' or start <= ARGV[7] + 0)
-  and type(redis.pcall('HINCRBY', KEYS[1], ARGV[4], ARGV[5])) == 'number' then
-  if ARGV[2] ~= '' then
+local function short_add(key, field, stored, delta, lowest, highest, millis, renewed)
+  local start = stored and #stored < 16 and tonumber(stored)
+  local within = start and (lowest == '' or start >= lowest + 0) and (highest == '' or start <= highest + 0)
+  if not within or type(redis.pcall('HINCRBY', key, field, delta)) ~= 'number' then return nil end
+  if millis ~= '' then
     -- include: lifetime
-    expire(KEYS[1], ARGV[2], ARGV[3])
+    expire(key, millis, renewed)
   end
-  return stored
+  return start
 end
