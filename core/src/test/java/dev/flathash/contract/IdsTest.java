@@ -8,13 +8,18 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.flathash.BatchWriteException;
 import dev.flathash.HashEntity;
 import dev.flathash.HashRepository;
+import dev.flathash.HashRuleViolationException;
+import dev.flathash.Overflow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.core.convert.converter.Converter;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.data.annotation.Id;
+import org.springframework.data.convert.ReadingConverter;
+import org.springframework.data.convert.WritingConverter;
 
 class IdsTest extends Contract {
 
@@ -26,6 +31,31 @@ class IdsTest extends Contract {
 
     @HashEntity("tiny")
     record Tiny(@Id Byte id, String name) {}
+
+    record Text(String value) {}
+
+    @HashEntity("growing")
+    record Growing(@Id Byte id, @Overflow Text text) {}
+
+    @WritingConverter
+    static class GrowsOnSecondWrite implements Converter<Text, String> {
+
+        private int writes;
+
+        @Override
+        public String convert(Text text) {
+            return ++writes == 1 ? text.value() : "x".repeat(9_000_000);
+        }
+    }
+
+    @ReadingConverter
+    static class ReadsText implements Converter<String, Text> {
+
+        @Override
+        public Text convert(String value) {
+            return new Text(value);
+        }
+    }
 
     @HashEntity("token")
     record Token(@Id String id, String owner) {}
@@ -72,6 +102,26 @@ class IdsTest extends Contract {
                 .isInstanceOf(DuplicateKeyException.class)
                 .hasMessageContaining("wider type");
         assertThat(tiny.scan()).extracting(Tiny::name).containsOnly("first");
+    }
+
+    @Test
+    void anEntityThatIsRefusedWhenItGetsAnotherIdLeavesTheRestOfItsBatchWritten() {
+        HashRepository<Growing> growing = another()
+                .converters(new GrowsOnSecondWrite(), new ReadsText())
+                .hashes()
+                .repository(Growing.class);
+        growing.saveAll(IntStream.rangeClosed(1, 127)
+                .mapToObj(id -> new Growing((byte) id, null))
+                .toList());
+
+        BatchWriteException failure = catchThrowableOfType(
+                BatchWriteException.class,
+                () -> growing.saveAll(List.of(new Growing((byte) -1, null), new Growing(null, new Text("short")))));
+
+        assertThat(failure).hasCauseInstanceOf(HashRuleViolationException.class);
+        assertThat(failure.results())
+                .extracting(BatchWriteException.Result::outcome)
+                .containsExactly(BatchWriteException.Outcome.WRITTEN, BatchWriteException.Outcome.REFUSED);
     }
 
     @Test

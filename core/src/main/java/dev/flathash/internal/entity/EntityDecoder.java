@@ -36,7 +36,7 @@ final class EntityDecoder<T> {
         this.evictions = new Evictions(model.keyspace(), context);
     }
 
-    /** An entity is absent too if its hash has none of its fields. */
+    /** Tells whether a read found the entity. For a whole read, a hash with none of its fields holds none. */
     boolean isPresent(ScriptResult result, Selection selection, Address address) {
         if (result.is(Tag.EVICTED)) {
             evictions.found(address);
@@ -57,7 +57,10 @@ final class EntityDecoder<T> {
         return addresses.isOwnId(result.details().bytesAt(model.id().index()), address);
     }
 
-    /** Decodes the wanted properties from a read of the fetched ones, which are the same or the whole entity. */
+    /**
+     * Decodes the wanted properties from a read of the fetched ones, which are the same or the whole entity. A
+     * {@code @TimeToLive} property is the time left.
+     */
     Optional<@Nullable Object[]> values(ScriptResult result, Selection fetched, Selection wanted, Address address) {
         if (!isPresent(result, fetched, address)) {
             return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.flathash.internal.entity;
 
+import dev.flathash.BatchWriteException;
 import dev.flathash.internal.mapping.EntityModel;
 import dev.flathash.internal.script.ScriptResult;
 import dev.flathash.internal.store.Batcher;
@@ -11,12 +12,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import org.springframework.dao.DataAccessException;
 
 /**
  * Saves whole entities. A save is sent once, and again with a new number if its generated id is taken.
  *
- * <p>{@code saveAll} makes one round trip for each of the {@link Batcher}'s groups. Only one group is held in encoded
- * form, so a batch of several is encoded twice: once to check every size before the first write, and once to send it.
+ * <p>{@code saveAll} sends each of the {@link Batcher}'s groups as one write, and then those of its saves whose id was
+ * taken. Only one group is held in encoded form, so a batch of several is encoded twice: once to check every size
+ * before the first write, and once to send it.
  */
 final class EntitySaver<T> {
 
@@ -37,12 +41,12 @@ final class EntitySaver<T> {
     }
 
     T save(T entity) {
-        return write(entity, false).orElseThrow();
+        return write(entity, saves::save);
     }
 
     /** Empty if the entity exists. */
     Optional<T> insert(T entity) {
-        return write(entity, true);
+        return write(entity, saves::insert);
     }
 
     List<T> saveAll(Iterable<? extends T> batch) {
@@ -73,18 +77,18 @@ final class EntitySaver<T> {
         return results.stream().map(WriteResult::orThrow).toList();
     }
 
-    private Optional<T> write(T entity, boolean onlyIfNew) {
-        Write<Optional<T>> write;
+    private <R> R write(T entity, Function<T, Write<R>> mapping) {
+        Write<R> write;
         ScriptResult result;
         int attempts = 0;
         do {
-            write = saves.map(entity, onlyIfNew);
+            write = mapping.apply(entity);
             result = operations.write(write.change());
         } while (write.change().isIdTaken(result) && ++attempts < ID_ATTEMPTS);
         return write.interpret(result);
     }
 
-    /** Sends a group, and then each of its saves whose id was taken, one by one. */
+    /** Once the group is sent, a failure belongs to one entity, and must not be thrown for all. */
     private List<WriteResult<T>> writeGroup(List<Write<T>> group, List<T> entities, List<Object> sentIds) {
         List<WriteResult<ScriptResult>> replies = operations.writeAll(changes(group));
         List<WriteResult<T>> results = new ArrayList<>(group.size());
@@ -92,9 +96,12 @@ final class EntitySaver<T> {
             Write<T> save = group.get(i);
             WriteResult<ScriptResult> reply = replies.get(i);
             for (int attempts = 1; isIdTaken(save, reply) && attempts < ID_ATTEMPTS; attempts++) {
-                save = saves.save(entities.get(sentIds.size()));
-                Change again = save.change();
-                reply = WriteResult.attempt(() -> operations.write(again));
+                try {
+                    save = saves.save(entities.get(sentIds.size()));
+                    reply = WriteResult.written(operations.write(save.change()));
+                } catch (DataAccessException failure) {
+                    reply = WriteResult.failed(failure, BatchWriteException.Outcome.REFUSED);
+                }
             }
             sentIds.add(save.change().address().id());
             results.add(reply.map(save.interpreter()));

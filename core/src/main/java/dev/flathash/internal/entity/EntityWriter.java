@@ -21,7 +21,8 @@ import java.util.Map;
  * Sends changes. No other class sends a write to an entity's fields.
  *
  * <p>A change within the size rules takes one round trip. A value over the limit takes one more before it, and a rule
- * that lets a breach through asks for one more attempt.
+ * that lets a breach through asks for one more attempt. Each such attempt has a wider limit than the one before,
+ * and the ceilings end that.
  */
 public final class EntityWriter implements ChangeWriter {
 

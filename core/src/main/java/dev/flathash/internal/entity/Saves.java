@@ -91,8 +91,7 @@ public final class Saves<T> {
         return change;
     }
 
-    /** The write tells nothing if the entity had to be new, and was not. */
-    Write<Optional<T>> map(T given, boolean onlyIfNew) {
+    private Write<Optional<T>> map(T given, boolean onlyIfNew) {
         T entity = model.instances().target(given);
         @Nullable Object[] values = model.instances().valuesOf(entity);
         Object id = values[model.id().index()];

@@ -6,8 +6,9 @@ import dev.flathash.internal.text.Utf8;
 import dev.flathash.internal.text.ValueClasses;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -33,8 +34,8 @@ public final class Instances<T> {
     private final Set<String> optionalParameters;
     private final HashProperty[] properties;
 
-    /** By identity, as it is asked for each argument of each read. A parameter that is not stored is missing. */
-    private final IdentityHashMap<Parameter<?, HashProperty>, Integer> indexByParameter = new IdentityHashMap<>();
+    /** The stored parameters, under their own instances of their names, which compare fastest. */
+    private final Map<String, Integer> indexByName = new HashMap<>();
 
     private final int[] setAfterCreation;
     private final boolean[] keepsDefault;
@@ -63,7 +64,7 @@ public final class Instances<T> {
         List<String> names = properties.stream().map(HashProperty::getName).toList();
         Creator.parametersOf(entity).stream()
                 .filter(parameter -> names.contains(parameter.getName()))
-                .forEach(parameter -> indexByParameter.put(parameter, names.indexOf(parameter.getName())));
+                .forEach(parameter -> indexByName.put(parameter.getName(), names.indexOf(parameter.getName())));
         this.setAfterCreation = IntStream.range(0, properties.size())
                 .filter(i -> !entity.isCreatorArgument(properties.get(i)))
                 .toArray();
@@ -218,7 +219,7 @@ public final class Instances<T> {
         @SuppressWarnings("unchecked") // The shape rules have matched each parameter with a property.
         public <V> @Nullable V getParameterValue(Parameter<V, HashProperty> parameter) {
             String name = requireNonNull(parameter.getName());
-            Integer index = indexByParameter.get(parameter);
+            Integer index = indexByName.get(name);
             Object value = index != null ? values[index] : transientValue(name);
             if (value != null) {
                 return (V) value;

@@ -21,9 +21,13 @@ public record WriteResult<R>(
         @Nullable R value,
         @Nullable DataAccessException failure) {
 
+    public static <R> WriteResult<R> written(R value) {
+        return new WriteResult<>(BatchWriteException.Outcome.WRITTEN, value, null);
+    }
+
     public static <R> WriteResult<R> attempt(Supplier<R> write) {
         try {
-            return new WriteResult<>(BatchWriteException.Outcome.WRITTEN, write.get(), null);
+            return written(write.get());
         } catch (DataAccessException failure) {
             return failed(failure, BatchWriteException.Outcome.REFUSED);
         }
