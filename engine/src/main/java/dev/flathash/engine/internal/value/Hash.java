@@ -49,7 +49,10 @@ public final class Hash implements Value {
         return encoding.deadline(name);
     }
 
-    /** Converts at once if the names and values from {@code words[from]} on are too many or too long for a listpack. */
+    /**
+     * Prepares for the names and values from {@code words[from]} on. It converts at once if they are too many or too long
+     * for a listpack.
+     */
     public void expect(byte[][] words, int from, Thresholds thresholds) {
         boolean fits = (words.length - from) / 2 <= thresholds.entries();
         for (int i = from; i < words.length; i++) {
@@ -57,6 +60,8 @@ public final class Hash implements Value {
         }
         if (!fits) {
             convert();
+        } else if (encoding instanceof Listpack listpack) {
+            listpack.reserve(words, from);
         }
     }
 

@@ -33,6 +33,7 @@ final class Listpack implements Encoding {
     private static final int HEADER = Integer.BYTES;
     private static final int ABSENT = -1;
     private static final int ROOM_TO_GROW = 64;
+    private static final int MAX_RESERVED = 64 << 10;
     private static final byte[] EMPTY = new byte[HEADER];
 
     private final byte[] stored;
@@ -66,6 +67,17 @@ final class Listpack implements Encoding {
         }
         int value = HEADER + space(lengthAt(stored, HEADER));
         return (long) LONGS.get(stored, value + space(lengthAt(stored, value)));
+    }
+
+    /** Gives a new listpack exactly the room for its first fields, so that it is neither grown nor trimmed. */
+    void reserve(byte[][] words, int from) {
+        if (data == EMPTY) {
+            int bytes = HEADER;
+            for (int i = from; i < words.length && bytes < MAX_RESERVED; i++) {
+                bytes += space(words[i].length);
+            }
+            data = new byte[Math.min(bytes, MAX_RESERVED)];
+        }
     }
 
     @Override
@@ -231,7 +243,8 @@ final class Listpack implements Encoding {
     @Override
     public void prepare() {
         if (prepared == null) {
-            prepared = data == stored || (end == stored.length && count > 0) ? stored : new byte[end];
+            boolean reusesStored = data == stored || (end == stored.length && count > 0);
+            prepared = reusesStored ? stored : data.length == end ? data : new byte[end];
         }
     }
 
