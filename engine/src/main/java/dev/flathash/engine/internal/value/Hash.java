@@ -50,8 +50,8 @@ public final class Hash implements Value {
     }
 
     /**
-     * Prepares for the names and values from {@code words[from]} on. It converts at once if they are too many or too long
-     * for a listpack.
+     * Prepares for the names and values from {@code words[from]} on. It converts at once if they are too many or too
+     * long for a listpack.
      */
     public void expect(byte[][] words, int from, Thresholds thresholds) {
         boolean fits = (words.length - from) / 2 <= thresholds.entries();
