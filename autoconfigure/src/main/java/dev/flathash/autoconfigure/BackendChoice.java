@@ -95,6 +95,10 @@ record BackendChoice(@Nullable BackendType stated, @Nullable String redisSource)
 
     /** An empty value, such as {@code ${REDIS_PASSWORD:}} leaves, sets nothing. */
     private static boolean isSet(Binder binder, String name) {
+        // Binding a list searches every property, which the start of each application would pay for.
+        if (!name.endsWith(".nodes")) {
+            return StringUtils.hasText(binder.bind(name, String.class).orElse(""));
+        }
         return binder.bind(name, Bindable.listOf(String.class)).orElseGet(List::of).stream()
                 .anyMatch(StringUtils::hasText);
     }

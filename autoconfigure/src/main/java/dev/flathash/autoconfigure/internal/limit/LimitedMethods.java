@@ -96,7 +96,8 @@ final class LimitedMethods extends StaticMethodMatcherPointcut {
      * listeners, a component counts as the application's own in any package.
      */
     private static boolean isFramework(Class<?> type) {
-        return type.getName().startsWith("java.")
+        return Stream.of("java.", "dev.flathash.internal.", "dev.flathash.engine.")
+                        .anyMatch(type.getName()::startsWith)
                 || (type.getName().startsWith("org.springframework.")
                         && !AnnotatedElementUtils.isAnnotated(type, Component.class));
     }
