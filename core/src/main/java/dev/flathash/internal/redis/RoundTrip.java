@@ -74,9 +74,10 @@ final class RoundTrip {
         }
         connection = ready;
         calls = new ArrayList<>(commands.size());
-        for (Iterator<PendingCommand> unsent = commands.iterator(); unsent.hasNext(); flushes++) {
+        for (Iterator<PendingCommand> unsent = commands.iterator(); unsent.hasNext(); ) {
             List<AtMostOnceCommand> part = encodePart(unsent, ready);
             calls.addAll(part);
+            flushes++;
             if (asking) {
                 // ASKING holds for the next command alone, and Lettuce would mix the batches of two threads.
                 synchronized (ready) {
