@@ -48,6 +48,24 @@ class IdsTest extends Contract {
         }
     }
 
+    @WritingConverter
+    static class FailsAfter implements Converter<Text, String> {
+
+        private int writesLeft;
+
+        FailsAfter(int writes) {
+            writesLeft = writes;
+        }
+
+        @Override
+        public String convert(Text text) {
+            if (writesLeft-- <= 0) {
+                throw new IllegalStateException("The key service is down");
+            }
+            return text.value();
+        }
+    }
+
     @ReadingConverter
     static class ReadsText implements Converter<String, Text> {
 
@@ -106,13 +124,8 @@ class IdsTest extends Contract {
 
     @Test
     void anEntityThatIsRefusedWhenItGetsAnotherIdLeavesTheRestOfItsBatchWritten() {
-        HashRepository<Growing> growing = another()
-                .converters(new GrowsOnSecondWrite(), new ReadsText())
-                .hashes()
-                .repository(Growing.class);
-        growing.saveAll(IntStream.rangeClosed(1, 127)
-                .mapToObj(id -> new Growing((byte) id, null))
-                .toList());
+        HashRepository<Growing> growing = withConverter(new GrowsOnSecondWrite());
+        takeEveryId(growing);
 
         BatchWriteException failure = catchThrowableOfType(
                 BatchWriteException.class,
@@ -122,6 +135,51 @@ class IdsTest extends Contract {
         assertThat(failure.results())
                 .extracting(BatchWriteException.Result::outcome)
                 .containsExactly(BatchWriteException.Outcome.WRITTEN, BatchWriteException.Outcome.REFUSED);
+    }
+
+    @Test
+    void aConverterThatFailsWhenAnEntityGetsAnotherIdLeavesTheRestOfItsBatchWritten() {
+        HashRepository<Growing> growing = withConverter(new FailsAfter(1));
+        takeEveryId(growing);
+
+        BatchWriteException failure = catchThrowableOfType(
+                BatchWriteException.class,
+                () -> growing.saveAll(List.of(new Growing((byte) -1, null), new Growing(null, new Text("short")))));
+
+        assertThat(failure).hasRootCauseMessage("The key service is down");
+        assertThat(failure.results())
+                .extracting(BatchWriteException.Result::outcome)
+                .containsExactly(BatchWriteException.Outcome.WRITTEN, BatchWriteException.Outcome.REFUSED);
+    }
+
+    @Test
+    void aConverterThatFailsInALaterGroupLeavesTheEarlierOnesReportedAsWritten() {
+        HashRepository<Growing> growing = withConverter(new FailsAfter(1));
+        Growing first = new Growing((byte) 1, null);
+
+        // An id that comes again starts a new group.
+        BatchWriteException failure = catchThrowableOfType(
+                BatchWriteException.class,
+                () -> growing.saveAll(List.of(first, first, new Growing((byte) 2, new Text("short")))));
+
+        assertThat(failure).hasRootCauseMessage("The key service is down");
+        assertThat(failure.results())
+                .extracting(BatchWriteException.Result::outcome)
+                .containsExactly(
+                        BatchWriteException.Outcome.WRITTEN,
+                        BatchWriteException.Outcome.NOT_SENT,
+                        BatchWriteException.Outcome.NOT_SENT);
+        assertThat(growing.scan()).containsExactly(first);
+    }
+
+    private HashRepository<Growing> withConverter(Converter<Text, String> writing) {
+        return another().converters(writing, new ReadsText()).hashes().repository(Growing.class);
+    }
+
+    private static void takeEveryId(HashRepository<Growing> growing) {
+        growing.saveAll(IntStream.rangeClosed(1, 127)
+                .mapToObj(id -> new Growing((byte) id, null))
+                .toList());
     }
 
     @Test

@@ -230,6 +230,22 @@ class ShardedMapTest extends Contract {
     }
 
     @Test
+    void aConverterThatFailsPartwayEndsABatchAndTellsWhatWasWritten() {
+        ShardedMap<Long, IdsTest.Text> map = another()
+                .converters(new IdsTest.FailsAfter(1500 + 1200), new IdsTest.ReadsText())
+                .hashes()
+                .shardedMap("text", Long.class, IdsTest.Text.class, 2000);
+        Map<Long, IdsTest.Text> batch = new LinkedHashMap<>();
+        LongStream.range(0, 1500).forEach(id -> batch.put(id, new IdsTest.Text("short")));
+
+        List<BatchWriteException.Result> results = resultsOf(() -> map.putAll(batch));
+
+        assertThat(results.subList(0, 1000)).allMatch(result -> result.outcome() == WRITTEN);
+        assertThat(results.subList(1000, 1500)).allMatch(result -> result.outcome() == NOT_SENT);
+        assertThat(map.scan()).hasSize(1000);
+    }
+
+    @Test
     void rawEntriesAreWrittenOnlyIfAbsent() {
         ShardedMap<String, String> map = tiny(hashes);
         map.putAll(Map.of("a", "new", "b", "new"));

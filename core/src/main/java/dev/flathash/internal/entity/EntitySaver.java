@@ -97,7 +97,7 @@ final class EntitySaver<T> {
             WriteResult<ScriptResult> reply = replies.get(i);
             for (int attempts = 1; isIdTaken(save, reply) && attempts < ID_ATTEMPTS; attempts++) {
                 try {
-                    save = saves.save(entities.get(sentIds.size()));
+                    save = Batcher.encodeMidway(() -> saves.save(entities.get(sentIds.size())));
                     reply = WriteResult.written(operations.write(save.change()));
                 } catch (DataAccessException failure) {
                     reply = WriteResult.failed(failure, BatchWriteException.Outcome.REFUSED);

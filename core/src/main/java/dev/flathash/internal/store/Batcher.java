@@ -12,10 +12,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
+import org.springframework.dao.InvalidDataAccessApiUsageException;
 
 /**
  * Writes any number of items in groups, of which only one is held at a time. A refusal of one item does not stop the
@@ -74,7 +76,7 @@ public record Batcher<E>(int maxItems, ToLongFunction<E> bytesOf, Function<E, by
         DataAccessException stop = null;
         while (stop == null && groups.hasNext()) {
             try {
-                for (WriteResult<R> result : send.apply(groups.next())) {
+                for (WriteResult<R> result : send.apply(encodeMidway(groups::next))) {
                     results.add(result);
                     stop = stop == null && result.endsBatch() ? result.failure() : stop;
                 }
@@ -85,6 +87,20 @@ public record Batcher<E>(int maxItems, ToLongFunction<E> bytesOf, Function<E, by
         results.addAll(Collections.nCopies(
                 total - results.size(), new WriteResult<>(BatchWriteException.Outcome.NOT_SENT, null, stop)));
         return results;
+    }
+
+    /**
+     * Encodes while part of a batch may be written. A failure of the user's converter is then thrown as one that can
+     * stand in a {@link WriteResult}, so that the caller still learns what was written.
+     */
+    public static <V> V encodeMidway(Supplier<V> encoding) {
+        try {
+            return encoding.get();
+        } catch (DataAccessException refusal) {
+            throw refusal;
+        } catch (RuntimeException failure) {
+            throw new InvalidDataAccessApiUsageException(failure.getMessage(), failure);
+        }
     }
 
     /**
