@@ -69,9 +69,10 @@ public class Turns {
             contest.operation().call(profiles, id, results::consume);
             return;
         }
-        while (control.startMeasurement && !control.stopMeasurement) {
+        // JMH adds up the threads' own rates, so a call that returned at once could count for millions a second.
+        do {
             LockSupport.parkNanos(IDLE_NANOS);
-        }
+        } while (control.startMeasurement && !control.stopMeasurement);
     }
 
     @TearDown(Level.Trial)
