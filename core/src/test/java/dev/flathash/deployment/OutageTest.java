@@ -126,11 +126,15 @@ class OutageTest {
     void aFullQueueRefusesAtOnceAndKeepsItsConnection() {
         try (Shop shop = Shop.on(server)) {
             shop.awaitService();
-            // The first command blocks, and the others wait behind it, in 14 bytes each.
+            // The first command blocks, and the others wait behind it.
             List<Command> full = new ArrayList<>(Collections.nCopies(250_000, Master.command("TIME")));
             full.set(0, Master.command("BLPOP", "gate", "0"));
-            CompletableFuture<List<Object>> waiting = CompletableFuture.supplyAsync(() -> shop.backend.sendAll(full));
-            await().until(() -> server.client().text("CLIENT", "LIST").contains(" qbuf=" + 14 * 249_999 + " "));
+            CompletableFuture<List<Object>> waiting = new CompletableFuture<>();
+            Thread sender = new Thread(() -> waiting.complete(shop.backend.sendAll(full)));
+            sender.start();
+            // The sender waits for a reply only once it has queued every command.
+            await().until(() -> server.client().text("CLIENT", "LIST").contains(" cmd=blpop ")
+                    && sender.getState() == Thread.State.TIMED_WAITING);
 
             Command ping = Master.command("PING");
             List<Object> answers = new ArrayList<>(shop.backend.sendAll(Collections.nCopies(1000, ping)));
