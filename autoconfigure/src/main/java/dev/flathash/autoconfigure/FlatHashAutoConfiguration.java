@@ -8,6 +8,7 @@ import dev.flathash.autoconfigure.internal.limit.Limits;
 import dev.flathash.autoconfigure.internal.repository.HashTypes;
 import dev.flathash.autoconfigure.internal.repository.RepositoryRegistrar;
 import dev.flathash.internal.DefaultHashes;
+import dev.flathash.internal.EntityRepositories;
 import dev.flathash.internal.cache.ConnectionPools;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.index.Indexes;
@@ -129,18 +130,22 @@ public final class FlatHashAutoConfiguration {
     }
 
     @Bean
+    EntityRepositories flatHashRepositories(HashContext context, Migrations migrations, Indexes indexes) {
+        return new EntityRepositories(context, migrations, indexes);
+    }
+
+    @Bean
     @ConditionalOnMissingBean
     Hashes flatHashes(
             HashContext context,
-            Migrations migrations,
+            EntityRepositories repositories,
             JobRunner jobs,
             Upkeep upkeep,
-            Indexes indexes,
             HashTypes types,
             Limits limits,
             ObjectProvider<PlatformTransactionManager> transactionManagers,
             ObjectProvider<ConnectionPools> pools) {
-        DefaultHashes hashes = new DefaultHashes(context, migrations, jobs, upkeep, indexes);
+        DefaultHashes hashes = new DefaultHashes(context, repositories, jobs, upkeep);
         limits.forEach(hashes::defineLimiter);
         hashes.caches().setTransactionManagers(transactionManagers);
         pools.ifAvailable(hashes.caches()::setConnectionPools);

@@ -2,12 +2,14 @@ package dev.flathash.autoconfigure;
 
 import dev.flathash.Hashes;
 import dev.flathash.internal.DefaultHashJobs;
+import dev.flathash.internal.EntityRepositories;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.index.IndexTiming;
 import dev.flathash.internal.index.Indexes;
 import dev.flathash.internal.job.JobRunner;
 import dev.flathash.internal.migrate.Migrations;
 import dev.flathash.internal.upkeep.Upkeep;
+import dev.flathash.internal.upkeep.UpkeepTiming;
 import dev.flathash.migrate.HashJobs;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -37,15 +39,15 @@ final class JobsConfiguration {
 
     @Bean
     Upkeep flatHashUpkeep(HashContext context, JobRunner runner, ConfigurableApplicationContext application) {
-        Upkeep upkeep = new Upkeep(context, runner, IndexTiming.DEFAULTS.upkeep());
+        Upkeep upkeep = new Upkeep(context, runner, UpkeepTiming.DEFAULTS);
         upkeep.readLedgerWithNextScript();
         upkeep.holdUntil(application::isRunning);
         return upkeep;
     }
 
     @Bean
-    Indexes flatHashIndexes(HashContext context, JobRunner runner, Upkeep upkeep) {
-        return new Indexes(context, runner, upkeep, IndexTiming.DEFAULTS);
+    Indexes flatHashIndexes(HashContext context, Upkeep upkeep) {
+        return new Indexes(context, upkeep, IndexTiming.DEFAULTS);
     }
 
     @Bean
@@ -53,12 +55,13 @@ final class JobsConfiguration {
     HashJobs flatHashJobs(
             HashContext context,
             Hashes hashes,
+            EntityRepositories repositories,
             Migrations migrations,
             MigrationProperties moves,
             JobRunner runner,
             Indexes indexes) {
         moves.migration().values().forEach(move -> hashes.repository(move.entity()));
-        return new DefaultHashJobs(context, migrations, runner, indexes);
+        return new DefaultHashJobs(context, repositories, migrations, indexes, runner);
     }
 
     @Bean

@@ -3,8 +3,6 @@ package dev.flathash.internal;
 import dev.flathash.ShardedMap;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.EntityType;
-import dev.flathash.internal.entity.WriteExecutor;
-import dev.flathash.internal.index.EntityIndexes;
 import dev.flathash.internal.index.Indexes;
 import dev.flathash.internal.job.JobRunner;
 import dev.flathash.internal.job.Task;
@@ -28,12 +26,19 @@ import org.springframework.util.Assert;
 public final class DefaultHashJobs implements HashJobs, AutoCloseable {
 
     private final HashContext context;
+    private final EntityRepositories repositories;
     private final Migrations migrations;
     private final Indexes indexes;
     private final JobRunner runner;
 
-    public DefaultHashJobs(HashContext context, Migrations migrations, JobRunner runner, Indexes indexes) {
+    public DefaultHashJobs(
+            HashContext context,
+            EntityRepositories repositories,
+            Migrations migrations,
+            Indexes indexes,
+            JobRunner runner) {
         this.context = context;
+        this.repositories = repositories;
         this.migrations = migrations;
         this.indexes = indexes;
         this.runner = runner;
@@ -52,18 +57,11 @@ public final class DefaultHashJobs implements HashJobs, AutoCloseable {
     @Override
     public Job rewrite(Class<?> entityType, Consumer<RewriteOptions> options) {
         migrations.requireNone(entityType, "a rewrite");
-        EntityType<?> type = indexes.of(entityType).type();
+        EntityType<?> type = repositories.typeOf(entityType);
         RewritePlan plan = new RewritePlan(type.model());
         options.accept(plan);
-        Task task = new Rewrite(type, new WriteExecutor(context, type.fields(), indexes::hookFor), plan, context);
-        synchronized (runner) {
-            List<Job> earlier = runner.list();
-            Job job = runner.start("rewrite " + type.model().keyspace(), plan.jobOptions(), task);
-            Assert.state(
-                    !plan.dropsOrConverts() || !earlier.contains(job),
-                    "Another rewrite of this type is running, and may not drop or convert the same. Wait for it.");
-            return job;
-        }
+        Task task = new Rewrite(type, repositories.executor, plan, context);
+        return runner.start("rewrite " + type.model().keyspace(), plan.jobOptions(), task);
     }
 
     @Override
@@ -91,8 +89,9 @@ public final class DefaultHashJobs implements HashJobs, AutoCloseable {
 
     @Override
     public Job reindex(Class<?> entityType, Consumer<Job.Options> options) {
-        EntityIndexes found = indexes.of(entityType);
-        return runner.start("reindex " + found.keyspace(), options, found.reindex());
+        String keyspace = repositories.typeOf(entityType).model().keyspace();
+        return runner.start(
+                "reindex " + keyspace, options, indexes.of(entityType).reindex());
     }
 
     @Override

@@ -10,34 +10,19 @@ import dev.flathash.Hashes;
 import dev.flathash.LiveSettings;
 import dev.flathash.RateLimiter;
 import dev.flathash.ShardedMap;
-import dev.flathash.internal.alias.Aliases;
 import dev.flathash.internal.atomic.Participant;
 import dev.flathash.internal.atomic.Receipts;
 import dev.flathash.internal.atomic.StepCollector;
 import dev.flathash.internal.cache.Caches;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.counter.DefaultHashCounters;
-import dev.flathash.internal.entity.DefaultHashRepository;
-import dev.flathash.internal.entity.EntityOperations;
-import dev.flathash.internal.entity.EntityReads;
 import dev.flathash.internal.entity.EntityType;
-import dev.flathash.internal.entity.HashOperations;
-import dev.flathash.internal.entity.WriteExecutor;
-import dev.flathash.internal.index.EntityIndexes;
-import dev.flathash.internal.index.IndexReader;
-import dev.flathash.internal.index.Indexes;
 import dev.flathash.internal.job.JobRunner;
 import dev.flathash.internal.limit.ScriptedLimiter;
 import dev.flathash.internal.lock.Holds;
 import dev.flathash.internal.lock.LeasedLocks;
 import dev.flathash.internal.lock.Renewals;
-import dev.flathash.internal.mapping.EntityModel;
-import dev.flathash.internal.mapping.EntityModels;
-import dev.flathash.internal.migrate.Migrations;
-import dev.flathash.internal.near.NearCacheRules;
 import dev.flathash.internal.near.NearCaches;
-import dev.flathash.internal.query.DefaultQueries;
-import dev.flathash.internal.query.QuerySource;
 import dev.flathash.internal.settings.SettingsPoller;
 import dev.flathash.internal.shard.DefaultShardedMap;
 import dev.flathash.internal.stats.PeriodStatistics;
@@ -47,89 +32,55 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Builds each feature from the shared {@link HashContext}. */
+/** Hands each method of the API to its feature. */
 public final class DefaultHashes implements Hashes, AutoCloseable {
 
     private final HashContext context;
-    private final Migrations migrations;
+    private final EntityRepositories repositories;
     private final JobRunner jobs;
     private final Upkeep upkeep;
-    private final Indexes indexes;
-    private final EntityModels models;
-    private final Map<Class<?>, HashRepository<?>> repositories = new ConcurrentHashMap<>();
     private final Map<Class<?>, Participant<?>> participants = new ConcurrentHashMap<>();
-    private final WriteExecutor executor;
+    private final Receipts receipts;
+    private final Caches caches;
     private final Map<String, RateLimiter> limiters = new ConcurrentHashMap<>();
-    private final Aliases aliases = new Aliases();
     private final Holds holds = new Holds();
     private final Renewals renewals;
-    private final NearCaches nearCaches;
     private final SettingsPoller poller;
-    private final Caches caches;
-    private final Receipts receipts;
 
-    public DefaultHashes(HashContext context, Migrations migrations, JobRunner jobs, Upkeep upkeep, Indexes indexes) {
+    public DefaultHashes(HashContext context, EntityRepositories repositories, JobRunner jobs, Upkeep upkeep) {
+        this.context = context;
+        this.repositories = repositories;
         this.jobs = jobs;
         this.upkeep = upkeep;
-        this.indexes = indexes;
-        this.context = context;
-        this.migrations = migrations;
-        this.models = new EntityModels(
-                context.codecs(),
-                context.rules(),
-                context.placeholders(),
-                context.keyspaces().prefix(),
-                context.auditing(),
-                context.auditor(),
-                new NearCacheRules());
-        this.nearCaches = new NearCaches(context, Caches.NULL_MARKER);
-        this.renewals = new Renewals(context);
-        this.poller = new SettingsPoller(context);
-        this.executor = new WriteExecutor(context, aliases, indexes::hookFor);
-        this.caches = new Caches(context);
         this.receipts = new Receipts(context, upkeep);
         upkeep.inherit(receipts);
+        this.caches = new Caches(context);
+        this.renewals = new Renewals(context);
+        this.poller = new SettingsPoller(context);
     }
 
     @Override
-    @SuppressWarnings("unchecked") // Each repository is filed under its own type.
     public <T> HashRepository<T> repository(Class<T> type) {
-        return (HashRepository<T>) repositories.computeIfAbsent(type, key -> open(models.of(type)));
-    }
-
-    private <T> DefaultHashRepository<T> open(EntityModel<T> model) {
-        EntityType<T> type = EntityType.register(model, aliases, context);
-        aliases.register(type);
-        EntityIndexes own = indexes.register(type);
-        participants.put(model.type(), new Participant<>(type));
-        HashOperations<T> hashes = new HashOperations<>(type, executor, context);
-        EntityOperations<T> operations = migrations.around(type, hashes, context);
-        EntityReads<T> reads = nearCaches.around(type, operations, migrations.includes(model.type()));
-        return new DefaultHashRepository<>(
-                type,
-                operations,
-                reads,
-                new DefaultQueries<>(new QuerySource<>(type, own, new IndexReader(own, context), hashes, operations)));
+        return repositories.of(type);
     }
 
     @Override
     public AtomicWrite.Result atomically(Consumer<AtomicWrite> steps) {
         StepCollector collector = new StepCollector(this::participant, receipts, context);
         steps.accept(collector);
-        return collector.send(executor);
+        return collector.send(repositories.executor);
     }
 
     @SuppressWarnings("unchecked") // Each is filed under its own type.
     private <T> Participant<T> participant(Class<T> type) {
-        migrations.requireNone(type, "an atomic write");
-        repository(type);
-        return (Participant<T>) Objects.requireNonNull(participants.get(type));
+        EntityType<T> entity =
+                repositories.inHashesOnly(type, "an atomic write").type();
+        return (Participant<T>) participants.computeIfAbsent(type, key -> new Participant<>(entity));
     }
 
     @Override
@@ -138,13 +89,11 @@ public final class DefaultHashes implements Hashes, AutoCloseable {
             Class<T> type,
             Function<? super K, Optional<T>> loader,
             Consumer<HashCache.Options<K, T>> options) {
-        migrations.requireNone(type, "a cache");
-        DefaultHashRepository<T> repository = (DefaultHashRepository<T>) repository(type);
-        return caches.open(idType, repository, loader, options);
+        return caches.open(idType, repositories.inHashesOnly(type, "a cache"), loader, options);
     }
 
     public NearCaches nearCaches() {
-        return nearCaches;
+        return repositories.nearCaches;
     }
 
     public Caches caches() {
@@ -219,9 +168,8 @@ public final class DefaultHashes implements Hashes, AutoCloseable {
 
     /** Drops what this JVM remembers of a store that has just been emptied, as it is between an application's tests. */
     public void reset() {
-        nearCaches.clear();
-        indexes.reset();
-        migrations.reset();
+        upkeep.reset();
+        repositories.reset();
         poller.refreshAll();
     }
 
@@ -230,9 +178,7 @@ public final class DefaultHashes implements Hashes, AutoCloseable {
     public void close() {
         context.scheduler().close();
         caches.close();
-        indexes.close();
-        upkeep.close();
         jobs.close();
-        nearCaches.close();
+        repositories.close();
     }
 }

@@ -2,6 +2,7 @@ package dev.flathash.contract;
 
 import dev.flathash.internal.DefaultHashJobs;
 import dev.flathash.internal.DefaultHashes;
+import dev.flathash.internal.EntityRepositories;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.index.IndexTiming;
 import dev.flathash.internal.index.Indexes;
@@ -16,6 +17,7 @@ import dev.flathash.internal.store.Backend;
 import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.text.Redactor;
 import dev.flathash.internal.upkeep.Upkeep;
+import dev.flathash.internal.upkeep.UpkeepTiming;
 import dev.flathash.testsupport.Cleanup;
 import java.time.Duration;
 import java.util.List;
@@ -39,17 +41,18 @@ public final class Parts {
     }
 
     public static DefaultHashes hashes(HashContext context, Migrations migrations) {
-        return background(context, DEFAULT_RATE, IndexTiming.DEFAULTS).hashes(migrations);
+        return background(context, migrations, DEFAULT_RATE, IndexTiming.DEFAULTS)
+                .hashes();
     }
 
     public static DefaultHashJobs jobs(HashContext context, Migrations migrations, int rate) {
-        return background(context, rate, IndexTiming.DEFAULTS).jobs(migrations);
+        return background(context, migrations, rate, IndexTiming.DEFAULTS).jobs();
     }
 
     /** Repositories, and the jobs that know their types. They are closed when the test ends. */
     public static WithJobs withJobs(HashContext context) {
         Background background = background(context);
-        return new WithJobs(Cleanup.AFTER_TEST.add(background.hashes()), background.jobs(new Migrations(List.of())));
+        return new WithJobs(Cleanup.AFTER_TEST.add(background.hashes()), background.jobs());
     }
 
     public record WithJobs(DefaultHashes hashes, DefaultHashJobs jobs) {}
@@ -59,31 +62,43 @@ public final class Parts {
     }
 
     public static Background background(HashContext context, int rate, IndexTiming timing) {
+        return background(context, new Migrations(List.of()), rate, timing);
+    }
+
+    /** The upkeep's times keep their usual proportion to those of the indexes. */
+    public static Background background(HashContext context, Migrations migrations, int rate, IndexTiming timing) {
         JobRunner runner = new JobRunner(rate, context.ticker(), context.redactor());
-        Upkeep upkeep = new Upkeep(context, runner, timing.upkeep());
-        return new Background(context, runner, upkeep, new Indexes(context, runner, upkeep, timing));
+        Duration validity = timing.stampValidity();
+        Upkeep upkeep = new Upkeep(
+                context,
+                runner,
+                new UpkeepTiming(timing.sweepPause(), validity.multipliedBy(2), validity.multipliedBy(12)));
+        Indexes indexes = new Indexes(context, upkeep, timing);
+        return new Background(
+                context, runner, upkeep, migrations, indexes, new EntityRepositories(context, migrations, indexes));
     }
 
     /** The parts that an application's repositories and jobs share. */
-    public record Background(HashContext context, JobRunner runner, Upkeep upkeep, Indexes indexes)
+    public record Background(
+            HashContext context,
+            JobRunner runner,
+            Upkeep upkeep,
+            Migrations migrations,
+            Indexes indexes,
+            EntityRepositories repositories)
             implements AutoCloseable {
 
         public DefaultHashes hashes() {
-            return hashes(new Migrations(List.of()));
+            return new DefaultHashes(context, repositories, runner, upkeep);
         }
 
-        public DefaultHashes hashes(Migrations migrations) {
-            return new DefaultHashes(context, migrations, runner, upkeep, indexes);
-        }
-
-        public DefaultHashJobs jobs(Migrations migrations) {
-            return new DefaultHashJobs(context, migrations, runner, indexes);
+        public DefaultHashJobs jobs() {
+            return new DefaultHashJobs(context, repositories, migrations, indexes, runner);
         }
 
         @Override
         public void close() {
-            indexes.close();
-            upkeep.close();
+            context.scheduler().close();
             runner.close();
         }
     }

@@ -18,7 +18,6 @@ import dev.flathash.contract.Application;
 import dev.flathash.contract.Jobs;
 import dev.flathash.contract.Parts;
 import dev.flathash.internal.DefaultHashes;
-import dev.flathash.internal.migrate.Migrations;
 import dev.flathash.testsupport.TestRedis;
 import java.time.Duration;
 import java.time.Instant;
@@ -164,8 +163,7 @@ final class Tour {
         Parts.Background background = Parts.background(shop.context);
         try (DefaultHashes hashes = background.hashes()) {
             hashes.repository(Player.class);
-            assertThat(Jobs.problems(background.jobs(new Migrations(List.of())).reindex(Player.class)))
-                    .isEmpty();
+            assertThat(Jobs.problems(background.jobs().reindex(Player.class))).isEmpty();
         }
         assertThat(redis.client().keys("*dropped*")).isEmpty();
     }

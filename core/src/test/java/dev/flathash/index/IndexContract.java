@@ -91,9 +91,8 @@ abstract class IndexContract extends Contract {
 
     Instance start(Application application, Plan... plans) {
         HashContext context = (forcesThreeSteps() ? application.sharded() : application).context();
-        Parts.Background background = Parts.background(context, 1_000_000, timing);
-        Migrations migrations = new Migrations(List.of(plans));
-        Instance another = new Instance(background.hashes(migrations), background.jobs(migrations), background);
+        Parts.Background background = Parts.background(context, new Migrations(List.of(plans)), 1_000_000, timing);
+        Instance another = new Instance(background.hashes(), background.jobs(), background);
         started.add(another);
         return Cleanup.AFTER_TEST.add(another);
     }

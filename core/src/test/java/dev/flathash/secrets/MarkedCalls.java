@@ -23,6 +23,7 @@ import dev.flathash.contract.Parts;
 import dev.flathash.contract.SkippingTicker;
 import dev.flathash.internal.DefaultHashes;
 import dev.flathash.internal.context.HashContext;
+import dev.flathash.internal.index.IndexTiming;
 import dev.flathash.internal.migrate.Migrations;
 import dev.flathash.internal.migrate.Phase;
 import dev.flathash.internal.store.Backend;
@@ -143,9 +144,9 @@ final class MarkedCalls implements AutoCloseable {
                 .context();
         Migrations migrations =
                 new Migrations(List.of(Parts.plan(Moved.class, "old:<id>", Phase.READ_NEW, JsonMapper::shared)));
-        Parts.Background background = Parts.background(context);
-        this.hashes = background.hashes(migrations);
-        this.jobs = recorded(background.jobs(migrations));
+        Parts.Background background = Parts.background(context, migrations, Jobs.RATE, IndexTiming.DEFAULTS);
+        this.hashes = background.hashes();
+        this.jobs = recorded(background.jobs());
         this.sessions = recorded(hashes.repository(Session.class));
         this.members = hashes.repository(Member.class);
         repositories();

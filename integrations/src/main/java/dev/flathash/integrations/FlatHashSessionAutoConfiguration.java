@@ -1,15 +1,10 @@
 package dev.flathash.integrations;
 
-import dev.flathash.Hashes;
 import dev.flathash.autoconfigure.FlatHashAutoConfiguration;
 import dev.flathash.integrations.internal.session.HashSessionRepository;
 import dev.flathash.integrations.internal.session.SessionEntity;
-import dev.flathash.internal.DefaultHashes;
+import dev.flathash.internal.EntityRepositories;
 import dev.flathash.internal.context.HashContext;
-import dev.flathash.internal.index.Indexes;
-import dev.flathash.internal.job.JobRunner;
-import dev.flathash.internal.migrate.Migrations;
-import dev.flathash.internal.upkeep.Upkeep;
 import java.time.Duration;
 import java.util.Objects;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
@@ -71,12 +66,8 @@ public final class FlatHashSessionAutoConfiguration {
         @Bean
         @Lazy(false)
         HashSessionRepository flatHashSessionRepository(
-                Hashes hashes,
+                EntityRepositories repositories,
                 HashContext context,
-                Migrations migrations,
-                JobRunner jobs,
-                Upkeep upkeep,
-                Indexes indexes,
                 FlatHashSessionProperties properties,
                 ObjectProvider<SessionTimeout> timeouts,
                 ObjectProvider<SessionIdGenerator> ids,
@@ -88,11 +79,8 @@ public final class FlatHashSessionAutoConfiguration {
                         "FlatHash keeps the sessions of servlet applications, and this one is reactive.");
             }
             Duration timeout = timeouts.getIfAvailable(() -> () -> null).getTimeout();
-            // A test may have put a mock in the place of Hashes.
             return new HashSessionRepository(
-                    hashes instanceof DefaultHashes real
-                            ? real
-                            : new DefaultHashes(context, migrations, jobs, upkeep, indexes),
+                    repositories,
                     context,
                     Serializers.choose("flathash.session.serializer", properties.serializer(), application),
                     ids.getIfAvailable(UuidSessionIdGenerator::getInstance),

@@ -21,7 +21,7 @@ import org.springframework.dao.DataAccessException;
  * index in proportion to the members that they have added. If it falls behind, the writers do the work themselves, so
  * dead members stay bounded at any rate of writing. It has a task only while it has work.
  */
-final class Cleaner implements AutoCloseable {
+final class Cleaner {
 
     private static final Log logger = LogFactory.getLog(Cleaner.class);
 
@@ -37,7 +37,6 @@ final class Cleaner implements AutoCloseable {
     private final Map<Index, Inserts> inserts = new ConcurrentHashMap<>();
 
     private Scheduler.@Nullable Task task;
-    private boolean closed;
 
     Cleaner(IndexStore store, Scheduler scheduler) {
         this.store = store;
@@ -82,7 +81,7 @@ final class Cleaner implements AutoCloseable {
         }
     }
 
-    /** Does at once what is due soon, after any run that is under way. */
+    /** Does the waiting work now, on the caller's thread, after any run that is under way. */
     void catchUp() {
         Scheduler.Task current;
         synchronized (this) {
@@ -99,14 +98,8 @@ final class Cleaner implements AutoCloseable {
         removeNow(members);
     }
 
-    @Override
-    public synchronized void close() {
-        closed = true;
-        rest();
-    }
-
     private synchronized void wake() {
-        if (task == null && !closed) {
+        if (task == null) {
             task = scheduler.repeat("index-cleaner", DELAY, DELAY, this::work, Cleaner::report);
         }
     }
@@ -114,11 +107,11 @@ final class Cleaner implements AutoCloseable {
     private void work() {
         removeReplaced();
         inserts.values().stream().filter(due -> due.exceed(FEWEST_INSERTS)).forEach(Inserts::sweep);
-        rest();
+        stopIfIdle();
     }
 
-    private synchronized void rest() {
-        if (task != null && (closed || replaced.isEmpty())) {
+    private synchronized void stopIfIdle() {
+        if (task != null && replaced.isEmpty()) {
             task.cancel();
             task = null;
         }
@@ -150,7 +143,8 @@ final class Cleaner implements AutoCloseable {
             long most = (long) MOST_CHECKS_PER_INSERT * inserted;
             int spent = (int) Math.min(most, earned.getAndUpdate(checks -> Math.max(0, checks - most)));
             try {
-                earned.addAndGet((long) Sweeper.CHECKS_EARNED * sweeper.sweep(inserted / INSERTS_PER_CHECK + spent, 0));
+                earned.addAndGet(
+                        (long) Sweeper.CHECKS_PER_DEAD * sweeper.sweep(inserted / INSERTS_PER_CHECK + spent, 0));
             } catch (DataAccessException failure) {
                 report(failure);
             }

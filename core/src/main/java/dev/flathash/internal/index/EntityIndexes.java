@@ -3,7 +3,6 @@ package dev.flathash.internal.index;
 import dev.flathash.OutcomeUnknownException;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.EntityType;
-import dev.flathash.internal.job.JobRunner;
 import dev.flathash.internal.job.Run;
 import dev.flathash.internal.job.Task;
 import dev.flathash.internal.mapping.MappedProperty;
@@ -12,7 +11,6 @@ import dev.flathash.internal.upkeep.Chore;
 import dev.flathash.internal.upkeep.Upkeep;
 import dev.flathash.migrate.Job;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +25,8 @@ import org.springframework.dao.TransientDataAccessException;
 /** The indexes of one entity type, and the build that they share. */
 public final class EntityIndexes {
 
-    /** How long writes that do not wait for a build leave a failed one alone, as each failure is logged. */
-    private static final Duration LONG_REST = Duration.ofMinutes(1);
+    /** How long after a failed build the next may start, if no caller waits for it. Each failure is logged. */
+    private static final Duration BACKGROUND_RETRY_DELAY = Duration.ofMinutes(1);
 
     private final EntityType<?> type;
     private final List<Index> all;
@@ -37,7 +35,6 @@ public final class EntityIndexes {
     private final IndexBuild builds;
     private final IndexCheck check;
     private final Upkeep upkeep;
-    private final JobRunner jobs;
     private final Ticker ticker;
     private final IndexTiming timing;
 
@@ -46,21 +43,14 @@ public final class EntityIndexes {
 
     private volatile boolean checkedAtStart;
 
-    EntityIndexes(
-            EntityType<?> type,
-            HashContext context,
-            IndexProtocol protocol,
-            JobRunner jobs,
-            Upkeep upkeep,
-            IndexTiming timing) {
+    EntityIndexes(EntityType<?> type, HashContext context, IndexProtocol protocol, Upkeep upkeep, IndexTiming timing) {
         this.type = type;
         this.all = IndexRules.indexesOf(type);
         all.forEach(index -> byProperty.putIfAbsent(index.property(), index));
-        this.store = new IndexStore(context.store());
+        this.store = protocol.store;
         this.builds = new IndexBuild(this, type, context, protocol);
         this.check = new IndexCheck(this, type, context.store(), builds, upkeep);
         this.upkeep = upkeep;
-        this.jobs = jobs;
         this.ticker = context.ticker();
         this.timing = timing;
     }
@@ -85,11 +75,7 @@ public final class EntityIndexes {
         return check::reindex;
     }
 
-    public EntityType<?> type() {
-        return type;
-    }
-
-    public String keyspace() {
+    String keyspace() {
         return type.model().keyspace();
     }
 
@@ -108,29 +94,30 @@ public final class EntityIndexes {
                         "The index of %s cannot be built. %s".formatted(index, error.getMessage()), error));
     }
 
-    /** Has a build started, for a caller that does not wait for it. */
+    /** Starts a build for a caller that does not wait for it. */
     void requestBuild() {
-        requestBuild(LONG_REST);
+        requestBuild(BACKGROUND_RETRY_DELAY);
     }
 
     /** Starts a build unless one is running or has just failed, and returns the latest. */
-    private synchronized Optional<Job> requestBuild(Duration rest) {
+    private synchronized Optional<Job> requestBuild(Duration retryDelay) {
         Job last = build;
-        boolean resting = last != null
+        boolean justFailed = last != null
                 && last.state() == Job.State.FAILED
                 && ticker.nanoTime() - buildStarted
-                        < last.progress().elapsed().plus(rest).toNanos();
-        if (runningBuild() == null && !resting) {
+                        < last.progress().elapsed().plus(retryDelay).toNanos();
+        if (runningBuild() == null && !justFailed) {
             buildStarted = ticker.nanoTime();
-            build = jobs.startIfPossible("index " + keyspace(), this::build).orElse(null);
+            build = upkeep.startExclusive(
+                            "index " + keyspace(), "build " + check.name(), () -> !areReady(), this::build)
+                    .orElse(null);
         }
         return Optional.ofNullable(build);
     }
 
     /** In a store that has just been emptied, an empty index is complete and needs no build. */
     void markReady() {
-        all.forEach(index ->
-                store.replaceMarkers(index, Collections.nCopies(index.shards().size(), new byte[0]), IndexStore.READY));
+        all.forEach(index -> store.addMarkers(index, IndexStore.READY));
     }
 
     /** Starts the build of an index that is new, or was left half built. It asks until the store has answered once. */
@@ -141,7 +128,7 @@ public final class EntityIndexes {
         checkedAtStart = true;
     }
 
-    /** Has {@link #buildIfUnready} ask the store anew, and a pass follow. */
+    /** Makes {@link #buildIfUnready} ask the store again, and schedules a check. */
     void checkAgain() {
         upkeep.restart(check);
         checkedAtStart = false;
@@ -167,12 +154,10 @@ public final class EntityIndexes {
                         index -> keyspace() + "." + index.property().name(), check::duplicatesOf));
     }
 
-    /** Passes follow, for the writes that were between their steps, and for instances that lack the index. */
+    /** A check follows each build, since writes that were under way, or that lack the index, may have been missed. */
     private void build(Run run) {
-        upkeep.alone("build " + check.name(), run, () -> !areReady(), () -> {
-            builds.build(run);
-            upkeep.restart(check);
-        });
+        builds.build(run);
+        upkeep.restart(check);
     }
 
     private synchronized @Nullable Job runningBuild() {

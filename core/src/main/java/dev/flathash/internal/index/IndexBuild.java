@@ -15,7 +15,6 @@ import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.store.WriteResult;
 import dev.flathash.internal.text.Utf8;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -39,7 +38,6 @@ import org.springframework.dao.TransientDataAccessResourceException;
  */
 final class IndexBuild {
 
-    private static final byte[] NO_MARKER = {};
     private static final int STAMP_ATTEMPTS = 20;
 
     private final EntityIndexes indexes;
@@ -53,7 +51,7 @@ final class IndexBuild {
         this.indexes = indexes;
         this.type = type;
         this.hashes = context.store();
-        this.store = new IndexStore(hashes);
+        this.store = protocol.store;
         this.protocol = protocol;
         this.executor = new WriteExecutor(context, type.fields(), writes -> WriteHook.NONE);
     }
@@ -83,8 +81,7 @@ final class IndexBuild {
         byte[] building = Utf8.encode("\0building " + UUID.randomUUID());
         Map<Index, List<byte[]>> markers = new LinkedHashMap<>();
         for (Index index : run.isDry() ? List.<Index>of() : indexes.all()) {
-            List<IndexStore.Shard> shards = store.replaceMarkers(
-                    index, Collections.nCopies(index.shards().size(), NO_MARKER), building);
+            List<IndexStore.Shard> shards = store.addMarkers(index, building);
             if (!shards.stream().allMatch(IndexStore.Shard::isReady)) {
                 // If a ready shard is lost during the pass, this build must not mark it ready again.
                 markers.put(
@@ -99,7 +96,7 @@ final class IndexBuild {
 
     /** An entity that cannot be stamped fails the pass, but only once all the others have their members. */
     void pass(List<Index> built, List<byte[]> oldFields, Run run) {
-        AtomicReference<@Nullable Address> restless = new AtomicReference<>();
+        AtomicReference<@Nullable Address> keptChanging = new AtomicReference<>();
         run.inBatches(hashes.scanKeys(type.scope().keyspace().pattern()), keys -> {
             List<Address> addresses = type.addresses().among(keys);
             Map<Address, DataAccessException> failures = new HashMap<>();
@@ -109,7 +106,7 @@ final class IndexBuild {
                 for (int attempt = 0; attempt < STAMP_ATTEMPTS && !left.isEmpty(); attempt++) {
                     left = index(index, left, run.isDry(), changed, failures);
                 }
-                left.forEach(restless::set);
+                left.forEach(keptChanging::set);
             }
             if (!oldFields.isEmpty() && !run.isDry()) {
                 removeFields(addresses, oldFields);
@@ -121,7 +118,7 @@ final class IndexBuild {
                                 () -> run.passed(changed.contains(address)));
             }
         });
-        Address unstamped = restless.get();
+        Address unstamped = keptChanging.get();
         if (unstamped != null) {
             throw new TransientDataAccessResourceException(
                     "Key %s kept changing, by writes that keep no index.".formatted(unstamped.quoted()));

@@ -17,6 +17,7 @@ import dev.flathash.internal.text.Utf8;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -70,7 +71,7 @@ final class IndexStore {
         return byMember;
     }
 
-    /** Tells whether one script can hold an entity and any shard of its index. It may turn false, once. */
+    /** Tells whether one script can hold an entity and any shard of its index. A store may prove sharded later. */
     boolean sharesScripts(Index index) {
         return index.hasOneHashTag() || !store.isSharded();
     }
@@ -139,13 +140,7 @@ final class IndexStore {
         return calls;
     }
 
-    /** Reads up to so many members in a range from each shard. Empty if one of the shards is not ready. */
-    Optional<List<List<Member>>> range(
-            Index index, List<byte[]> shards, KeyRange range, boolean descending, int count) {
-        return ranges(index, shards, shard -> List.of(range), descending, count);
-    }
-
-    /** As {@link #range}, for several ranges in each shard, which are given in the direction of reading. */
+    /** Reads the first members of each shard's ranges, given in reading order. Empty if a shard is not ready. */
     Optional<List<List<Member>>> ranges(
             Index index, List<byte[]> shards, Function<byte[], List<KeyRange>> ranges, boolean descending, int count) {
         List<ScriptCall> calls = new ArrayList<>();
@@ -180,6 +175,11 @@ final class IndexStore {
 
     List<Shard> shards(Index index) {
         return shards(index.shards().stream().map(MARKER::read).toList());
+    }
+
+    /** Gives the marker to each shard that has none, and returns the shards as they are then. */
+    List<Shard> addMarkers(Index index, byte[] marker) {
+        return replaceMarkers(index, Collections.nCopies(index.shards().size(), new byte[0]), marker);
     }
 
     /** Gives each shard the new marker if it has the expected one, and returns the shards as they are then. */
@@ -267,7 +267,7 @@ final class IndexStore {
     }
 
     /**
-     * What an entity says of a member. One that is neither dead nor has its value held is pending.
+     * What a read of its entity shows about a member. If both are false, the member's write is still under way.
      *
      * @param valueHeld whether the entity has the member's value, under this stamp or another
      */

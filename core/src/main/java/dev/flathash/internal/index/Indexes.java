@@ -5,17 +5,16 @@ import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.entity.PendingChange;
 import dev.flathash.internal.entity.WriteHook;
 import dev.flathash.internal.entity.WriteSet;
-import dev.flathash.internal.job.JobRunner;
 import dev.flathash.internal.mapping.EntityShapeException;
 import dev.flathash.internal.schedule.Scheduler;
 import dev.flathash.internal.telemetry.LogThrottle;
-import dev.flathash.internal.upkeep.Rest;
 import dev.flathash.internal.upkeep.Upkeep;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -25,45 +24,39 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.springframework.util.Assert;
 
 /** The application's indexes, and the background work that builds and sweeps them. */
-public final class Indexes implements AutoCloseable {
+public final class Indexes {
 
     private static final Log logger = LogFactory.getLog(Indexes.class);
 
     /** By default a status is read every 10 seconds, and every 21 minutes when nothing changes. */
     private static final int TURNS_PER_STATUS = 20;
 
-    private static final int LONGEST_STATUS_REST = 128;
+    private static final int LONGEST_STATUS_INTERVAL = 128;
 
     private final HashContext context;
-    private final JobRunner jobs;
     private final Upkeep upkeep;
     private final IndexTiming timing;
-    private final IndexStore store;
     private final IndexProtocol protocol;
     private final Map<Class<?>, EntityIndexes> byType = new ConcurrentHashMap<>();
     private final LogThrottle failures = new LogThrottle();
     private final List<Consumer<IndexStatus>> listeners = new CopyOnWriteArrayList<>();
-    private final List<Scheduler.Task> tasks = new CopyOnWriteArrayList<>();
 
-    public Indexes(HashContext context, JobRunner jobs, Upkeep upkeep, IndexTiming timing) {
+    public Indexes(HashContext context, Upkeep upkeep, IndexTiming timing) {
         this.context = context;
         this.timing = timing;
-        this.jobs = jobs;
         this.upkeep = upkeep;
-        this.store = new IndexStore(context.store());
-        this.protocol = new IndexProtocol(store, context, timing.stampValidity());
+        this.protocol = new IndexProtocol(new IndexStore(context.store()), context, timing.stampValidity());
     }
 
     /**
-     * Takes on the indexes of a type. Nothing is sent on the caller's thread.
+     * Starts to keep the indexes of a type. Nothing is sent on the caller's thread.
      *
      * @throws EntityShapeException if one is declared wrongly
      */
     public EntityIndexes register(EntityType<?> type) {
-        EntityIndexes indexes = new EntityIndexes(type, context, protocol, jobs, upkeep, timing);
+        EntityIndexes indexes = new EntityIndexes(type, context, protocol, upkeep, timing);
         byType.put(type.model().type(), indexes);
         if (indexes.all().isEmpty()) {
             upkeep.inherit(indexes.check());
@@ -76,34 +69,34 @@ public final class Indexes implements AutoCloseable {
 
     /** Sweeps the indexes and reads their status, each less and less often while nothing changes. */
     private void watch(EntityIndexes indexes) {
-        List<Sweeper> sweepers =
-                indexes.all().stream().map(index -> new Sweeper(index, store)).toList();
+        List<Sweeper> sweepers = indexes.all().stream()
+                .map(index -> new Sweeper(index, protocol.store))
+                .toList();
         AtomicBoolean changed = new AtomicBoolean();
         Duration turn = timing.sweepPause();
         repeat("index-sweeper", turn, turn, () -> {
             if (!upkeep.isHeld()) {
-                survive(indexes::buildIfUnready);
-                sweepers.forEach(sweeper -> survive(() -> changed.compareAndSet(false, sweeper.takeTurn())));
+                runCatching(indexes::buildIfUnready);
+                sweepers.forEach(sweeper -> runCatching(() -> changed.compareAndSet(false, sweeper.takeTurn())));
             }
         });
 
-        Rest rest = new Rest(LONGEST_STATUS_REST);
+        IdleBackoff backoff = new IdleBackoff(LONGEST_STATUS_INTERVAL);
         AtomicLong entries = new AtomicLong();
         repeat("index-status", turn.multipliedBy(2), turn.multipliedBy(TURNS_PER_STATUS), () -> {
             boolean active = changed.getAndSet(false) || indexes.isBuilding();
-            if (!listeners.isEmpty() && (rest.isOver() || active)) {
+            if (!listeners.isEmpty() && (backoff.isDue() || active)) {
                 long now = statusOf(indexes).stream()
                         .mapToLong(IndexStatus::entries)
                         .sum();
-                rest.begin(entries.getAndSet(now) != now || active);
+                backoff.ran(entries.getAndSet(now) != now || active);
             }
         });
     }
 
-    /** Starts every index anew in a store that has just been emptied, and whose clock may have been set back. */
+    /** Marks every index as ready in a store that has just been emptied, and whose clock may have been set back. */
     public void reset() {
         protocol.forgetTime();
-        upkeep.reset();
         byType.values().forEach(EntityIndexes::markReady);
     }
 
@@ -128,12 +121,10 @@ public final class Indexes implements AutoCloseable {
     }
 
     public EntityIndexes of(Class<?> type) {
-        EntityIndexes indexes = byType.get(type);
-        Assert.notNull(indexes, () -> type.getName() + " is no entity of this application");
-        return indexes;
+        return Objects.requireNonNull(byType.get(type));
     }
 
-    /** Asks the store for the state of the indexes in some keyspaces. It counts no member that was replaced. */
+    /** Asks the store for the state of the indexes in some keyspaces, after it has removed replaced members. */
     public List<IndexStatus> status(Predicate<String> keyspaces) {
         protocol.cleaner.catchUp();
         return byType.values().stream()
@@ -143,7 +134,7 @@ public final class Indexes implements AutoCloseable {
                 .toList();
     }
 
-    /** Tells a listener every status that is read, and has each read in the background. */
+    /** Tells a listener every status that is read. With a listener, they are read in the background too. */
     public void listen(Consumer<IndexStatus> listener) {
         listeners.add(listener);
     }
@@ -151,12 +142,6 @@ public final class Indexes implements AutoCloseable {
     /** Has each build that was cancelled begin again when the scheduler next runs. */
     public void checkAgain() {
         byType.values().forEach(EntityIndexes::checkAgain);
-    }
-
-    @Override
-    public void close() {
-        tasks.forEach(Scheduler.Task::cancel);
-        protocol.cleaner.close();
     }
 
     Cleaner cleaner() {
@@ -170,10 +155,10 @@ public final class Indexes implements AutoCloseable {
     }
 
     private void repeat(String name, Duration delay, Duration pause, Runnable work) {
-        tasks.add(context.scheduler().repeat(name, delay, pause, work, this::report));
+        context.scheduler().repeat(name, delay, pause, work, this::report);
     }
 
-    private void survive(Runnable work) {
+    private void runCatching(Runnable work) {
         Scheduler.runCatching(work, this::report);
     }
 

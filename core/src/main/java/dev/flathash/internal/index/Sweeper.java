@@ -1,6 +1,5 @@
 package dev.flathash.internal.index;
 
-import dev.flathash.internal.upkeep.Rest;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -8,16 +7,16 @@ import java.util.concurrent.ThreadLocalRandom;
  * Walks round one index, and removes the members that their entities prove dead: those of entities that expired, were
  * evicted or were deleted from outside, and those that a crashed writer left.
  *
- * <p>In the background it probes a few members, and each dead one pays for four more checks. While it finds none and
- * nothing is inserted, its probes shrink and its rests grow to minutes.
+ * <p>In the background it probes a few members, and four more for each dead one. While it finds none and nothing is
+ * inserted, its probes shrink and the pauses between them grow to minutes.
  */
 final class Sweeper {
 
-    static final int CHECKS_EARNED = 4;
+    static final int CHECKS_PER_DEAD = 4;
 
     private static final int LARGEST_PROBE = 32;
     private static final int SMALLEST_PROBE = 4;
-    private static final int LONGEST_REST_IN_TURNS = 1024;
+    private static final int LONGEST_INTERVAL_IN_TURNS = 1024;
 
     /** How far a run of dead members may prolong a sweep, so that the other indexes get theirs. */
     private static final int MOST_EXTRA_CHECKS = 50_000;
@@ -26,7 +25,7 @@ final class Sweeper {
 
     private final Index index;
     private final IndexStore store;
-    private final Rest rest = new Rest(LONGEST_REST_IN_TURNS);
+    private final IdleBackoff backoff = new IdleBackoff(LONGEST_INTERVAL_IN_TURNS);
 
     /** Instances start at different shards. */
     private int shard;
@@ -39,26 +38,26 @@ final class Sweeper {
         this.shard = ThreadLocalRandom.current().nextInt(index.shards().size());
     }
 
-    /** Takes a turn in the background, unless it is resting. Tells whether the index has gained or lost members. */
+    /** Takes a turn in the background, unless it is backing off. Tells whether the index has gained or lost members. */
     boolean takeTurn() {
         boolean active = index.statistics().takeInserted();
-        if (rest.isOver() || active) {
+        if (backoff.isDue() || active) {
             try {
-                active |= sweep(Math.max(SMALLEST_PROBE, LARGEST_PROBE / rest.length()), MOST_EXTRA_CHECKS) > 0;
+                active |= sweep(Math.max(SMALLEST_PROBE, LARGEST_PROBE / backoff.interval()), MOST_EXTRA_CHECKS) > 0;
             } finally {
-                rest.begin(active);
+                backoff.ran(active);
             }
         }
         return active;
     }
 
-    /** Checks the next members, and so many more as the dead earn, for one lap at most. Tells how many were dead. */
+    /** Checks the next members, and more for each dead one, but stops after one lap. Tells how many were dead. */
     int sweep(int checks, int mostExtra) {
         int checked = 0;
         int dead = 0;
         int shardsEnded = 0;
         while (shardsEnded <= index.shards().size() && !Thread.currentThread().isInterrupted()) {
-            int count = Math.min(PAGE, checks + Math.min(CHECKS_EARNED * dead, mostExtra) - checked);
+            int count = Math.min(PAGE, checks + Math.min(CHECKS_PER_DEAD * dead, mostExtra) - checked);
             if (count <= 0) {
                 break;
             }
@@ -74,7 +73,8 @@ final class Sweeper {
 
     /** Fewer members than were asked for end a shard. */
     private synchronized List<Member> next(int count) {
-        List<Member> members = store.range(index, List.of(index.shards().get(shard)), ahead, false, count)
+        List<Member> members = store.ranges(
+                        index, List.of(index.shards().get(shard)), key -> List.of(ahead), false, count)
                 .map(shards -> shards.get(0))
                 .orElse(List.of());
         if (members.size() == count) {

@@ -33,13 +33,16 @@ public final class JobRunner implements AutoCloseable {
         this.defaultRate = defaultRate;
     }
 
-    /** Starts a task, unless one of this name and kind is running. */
+    /** Starts a task, or returns the running job that has the same name and the same {@code dryRun}. */
     public synchronized Job start(String name, Consumer<Job.Options> customizer, Task task) {
         Assert.state(!closed, "The application is shutting down");
         JobOptions options = collect(customizer);
         List<Job> running = newestFirst.stream().filter(JobRunner::isRunning).toList();
         for (Job job : running) {
             if (job.name().equals(name) && job.dryRun() == options.isDry()) {
+                Assert.state(
+                        task.mayJoin(),
+                        () -> "Job '%s' is running, perhaps with other options. Wait for it.".formatted(name));
                 return job;
             }
         }

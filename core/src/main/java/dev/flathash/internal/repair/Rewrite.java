@@ -32,15 +32,22 @@ public final class Rewrite implements Task {
     private static final int ATTEMPTS = 32;
 
     private final EntityType<?> type;
+    private final RewritePlan plan;
     private final HashOperations<?> hashes;
     private final RewriteChanges changes;
     private final Compaction compaction;
 
     public Rewrite(EntityType<?> type, WriteExecutor executor, RewritePlan plan, HashContext context) {
         this.type = type;
+        this.plan = plan;
         this.hashes = new HashOperations<>(type, executor, context);
         this.changes = new RewriteChanges(type, plan);
         this.compaction = new Compaction(context, type.scope().keyspace());
+    }
+
+    @Override
+    public boolean mayJoin() {
+        return !plan.dropsOrConverts();
     }
 
     @Override

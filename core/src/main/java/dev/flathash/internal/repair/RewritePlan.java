@@ -76,7 +76,7 @@ public final class RewritePlan implements RewriteOptions {
         return jobOptions;
     }
 
-    public boolean dropsOrConverts() {
+    boolean dropsOrConverts() {
         return !dropped.isEmpty() || !conversions.isEmpty();
     }
 

@@ -3,7 +3,7 @@ package dev.flathash.internal.upkeep;
 import dev.flathash.internal.job.Run;
 import java.time.Duration;
 
-/** A pass that is made again and again, by one instance at a time. */
+/** A recurring pass over stored data, which one instance at a time makes. */
 public interface Chore {
 
     /** Its field in the ledger. Instances that give the same name share the work. */
@@ -21,9 +21,9 @@ public interface Chore {
 
     /** What a pass has found, which decides when the next is made. */
     enum Result {
-        /** Nothing that calls for another pass soon. The rests grow. */
+        /** Nothing that calls for another pass soon. The pause until the next one grows. */
         SETTLED,
-        /** A fault that may recur. The rests start again from the shortest. */
+        /** A fault that may recur. The next pass follows after the shortest pause. */
         UNSETTLED,
         /** No data to look after. This ends a chore that was only {@linkplain Upkeep#inherit inherited}. */
         NOTHING_LEFT

@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 
 /**
  * Lets one instance at a time make a pass. A lease only saves work: two passes side by side do no harm, so a holder
- * that has stalled past its lease carries on.
+ * that has stalled past its lease carries on. It is a field of the {@link Ledger} and no lock, as a full store refuses
+ * a lock.
  */
 final class Leases {
 

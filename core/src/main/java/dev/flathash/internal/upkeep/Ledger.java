@@ -15,8 +15,8 @@ import java.util.function.Consumer;
 /**
  * The hash {@code <prefix>{upkeep}}, in which an application's instances keep their schedules, leases and findings.
  *
- * <p>A store that is full refuses to change it, and needs its passes most. This instance then goes by what it would
- * have written.
+ * <p>A full store refuses to change it, just when passes are needed to free memory. This instance then remembers the
+ * refused values, and acts as if they were stored.
  */
 final class Ledger {
 

@@ -10,16 +10,17 @@ import org.jspecify.annotations.Nullable;
  * When a chore is due. Times are milliseconds of the store's clock.
  *
  * @param heartbeat when an instance that has the chore last reported
- * @param rest how long after the next pass the one after it is due
- * @param masters stands for the masters of a sharded store, so that a failover changes it
+ * @param rest the pause that will follow the next pass
+ * @param masters a hash of the ids of a sharded store's masters, which a failover changes
  */
 record Schedule(long heartbeat, long due, long rest, int masters) {
 
     static final Duration LONGEST_REST = Duration.ofDays(1);
 
+    private static final int GROWTH = 4;
     private static final Pattern TEXT = Pattern.compile("(\\d{1,18}) (\\d{1,18}) (\\d{1,18}) (-?\\d{1,10})");
 
-    /** The schedule after a disturbance: a pass soon, and more after rests that grow. */
+    /** A new schedule, as after a failover: one pass soon, and then more with growing pauses. */
     static Schedule begin(long now, int masters, UpkeepTiming timing) {
         return new Schedule(
                 now, now + timing.settling().toMillis(), timing.firstRest().toMillis(), masters);
@@ -41,7 +42,7 @@ record Schedule(long heartbeat, long due, long rest, int masters) {
 
     Schedule afterPass(long now, Chore.Result result, UpkeepTiming timing) {
         long pause = result == Chore.Result.UNSETTLED ? timing.firstRest().toMillis() : rest;
-        return new Schedule(heartbeat, now + pause, Math.min(Rest.GROWTH * pause, LONGEST_REST.toMillis()), masters);
+        return new Schedule(heartbeat, now + pause, Math.min(GROWTH * pause, LONGEST_REST.toMillis()), masters);
     }
 
     Schedule dueBy(long latest) {

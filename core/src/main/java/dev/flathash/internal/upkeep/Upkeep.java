@@ -3,10 +3,12 @@ package dev.flathash.internal.upkeep;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.job.JobRunner;
 import dev.flathash.internal.job.Run;
+import dev.flathash.internal.job.Task;
 import dev.flathash.internal.retry.Backoff;
 import dev.flathash.internal.retry.RetryPolicy;
 import dev.flathash.internal.schedule.Scheduler;
 import dev.flathash.internal.telemetry.LogThrottle;
+import dev.flathash.migrate.Job;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Starts each {@link Chore} as a job when it is due. The instances agree through the {@link Ledger}, to which each
  * sends one heartbeat for all its chores. With no chore it has no thread and sends nothing.
  */
-public final class Upkeep implements AutoCloseable {
+public final class Upkeep {
 
     private static final Log logger = LogFactory.getLog(Upkeep.class);
 
@@ -37,7 +39,7 @@ public final class Upkeep implements AutoCloseable {
     private final UpkeepTiming timing;
     private final Ledger ledger;
     private final Leases leases;
-    private final Map<String, Duty> duties = new ConcurrentHashMap<>();
+    private final Map<String, ChoreState> chores = new ConcurrentHashMap<>();
     private final Map<String, Chore> inheritable = new HashMap<>();
     private final LogThrottle failures = new LogThrottle();
     private final AtomicLong turnsToWait = new AtomicLong();
@@ -45,7 +47,6 @@ public final class Upkeep implements AutoCloseable {
     private volatile Map<String, String> known = Map.of();
     private volatile BooleanSupplier started = () -> true;
     private Scheduler.@Nullable Task task;
-    private boolean closed;
 
     public Upkeep(HashContext context, JobRunner jobs, UpkeepTiming timing) {
         this.context = context;
@@ -64,39 +65,46 @@ public final class Upkeep implements AutoCloseable {
         return !started.getAsBoolean();
     }
 
-    /** Takes on a chore. Nothing is sent on the caller's thread. */
+    /** Schedules a chore. Nothing is sent on the caller's thread. */
     public synchronized void add(Chore chore) {
         inheritable.remove(chore.name());
-        take(chore, false).own();
+        take(chore, false).keep();
     }
 
     /**
-     * Takes on a chore of a feature that the application does not use, but only if the ledger shows that an earlier
-     * run did: by a field that starts with the chore's name.
+     * Schedules a chore only if an earlier run of the application has left data for it. The ledger then has a field
+     * that starts with the chore's name.
      */
     public synchronized void inherit(Chore chore) {
         inheritable.put(chore.name(), chore);
         learn(known);
     }
 
-    /** Looks for chores to inherit. That takes no thread and no round trip of its own. */
+    /** Reads the ledger to find chores to inherit, without a thread or a round trip of its own. */
     public void readLedgerWithNextScript() {
         ledger.readWithNextScript(this::learn);
     }
 
     /** Starts a chore's schedule again, as after a failover. */
     public void restart(Chore chore) {
-        Optional.ofNullable(duties.get(chore.name())).ifPresent(Duty::restart);
+        Optional.ofNullable(chores.get(chore.name())).ifPresent(ChoreState::restart);
     }
 
-    /** Does work within a job once no other instance is doing it, unless by then it is no longer needed. */
-    public void alone(String name, Run run, BooleanSupplier needed, Runnable work) {
+    /**
+     * Starts a job that performs a task once it has the named lease, unless the task is no longer needed by then.
+     * Returns empty if the runner is closed or full.
+     */
+    public Optional<Job> startExclusive(String jobName, String lease, BooleanSupplier needed, Task task) {
+        return jobs.startIfPossible(jobName, run -> performWithLease(lease, run, needed, task));
+    }
+
+    private void performWithLease(String name, Run run, BooleanSupplier needed, Task work) {
         Backoff backoff = run.waiting(WAITING);
         while (run.retrying(needed::getAsBoolean)) {
             if (run.retrying(() -> leases.acquire(name, ledger.read()))) {
                 turnsToWait.accumulateAndGet(SHORT_WAIT, Math::min);
                 try {
-                    work.run();
+                    work.perform(run);
                     return;
                 } finally {
                     leases.release(name);
@@ -106,7 +114,7 @@ public final class Upkeep implements AutoCloseable {
         }
     }
 
-    /** Tells all instances what a pass has found. An empty finding withdraws the last. */
+    /** Tells all instances what a pass has found. An empty finding removes the earlier one. */
     public void publish(String name, String finding) {
         Ledger.Snapshot seen = ledger.read();
         learn((seen.get(name).equals(finding) ? seen : ledger.replace(seen, Map.of(name, finding))).fields());
@@ -122,12 +130,6 @@ public final class Upkeep implements AutoCloseable {
         known = Map.of();
     }
 
-    @Override
-    public synchronized void close() {
-        closed = true;
-        stopTurns();
-    }
-
     private synchronized void learn(Map<String, String> fields) {
         known = fields;
         for (Chore chore : inheritable.values()) {
@@ -137,13 +139,13 @@ public final class Upkeep implements AutoCloseable {
         }
     }
 
-    private Duty take(Chore chore, boolean inherited) {
-        if (task == null && !closed) {
+    private ChoreState take(Chore chore, boolean inherited) {
+        if (task == null) {
             task = context.scheduler().repeat("upkeep", timing.turn(), timing.turn(), this::turn, this::report);
         }
-        return duties.computeIfAbsent(chore.name(), name -> {
+        return chores.computeIfAbsent(chore.name(), name -> {
             turnsToWait.set(0);
-            return new Duty(chore, inherited, timing);
+            return new ChoreState(chore, inherited, timing);
         });
     }
 
@@ -151,7 +153,7 @@ public final class Upkeep implements AutoCloseable {
         if (isHeld() && !leases.holdsAny()) {
             return;
         }
-        if (turnsToWait.decrementAndGet() > 0 && duties.values().stream().noneMatch(Duty::hasNews)) {
+        if (turnsToWait.decrementAndGet() > 0 && chores.values().stream().noneMatch(ChoreState::hasUnrecordedChange)) {
             return;
         }
         turnsToWait.set(UpkeepTiming.TURNS_PER_HEARTBEAT);
@@ -168,66 +170,60 @@ public final class Upkeep implements AutoCloseable {
         int masters = context.store().masterIds().hashCode();
         Ledger.Snapshot seen = ledger.read();
         Map<String, String> values = new HashMap<>(leases.renewals(seen));
-        Map<Duty, Duty.Plan> plans = new HashMap<>();
-        duties.forEach((name, duty) -> {
-            Duty.Plan plan = duty.plan(Schedule.parse(seen.get(name)), seen.time(), masters);
-            plans.put(duty, plan);
+        Map<ChoreState, ChoreState.Plan> plans = new HashMap<>();
+        chores.forEach((name, state) -> {
+            ChoreState.Plan plan = state.plan(Schedule.parse(seen.get(name)), seen.time(), masters);
+            plans.put(state, plan);
             values.put(name, plan.schedule().text());
         });
         Ledger.Snapshot now = ledger.replace(seen, values);
         learn(now.fields());
 
         long wait = Long.MAX_VALUE;
-        for (Map.Entry<Duty, Duty.Plan> each : plans.entrySet()) {
+        for (Map.Entry<ChoreState, ChoreState.Plan> each : plans.entrySet()) {
             wait = Math.min(wait, follow(each.getKey(), each.getValue(), now));
         }
         return leases.holdsAny() ? Math.min(wait, SHORT_WAIT) : wait;
     }
 
-    private long follow(Duty duty, Duty.Plan plan, Ledger.Snapshot now) {
-        String name = duty.chore().name();
+    private long follow(ChoreState state, ChoreState.Plan plan, Ledger.Snapshot now) {
+        String name = state.chore().name();
         Schedule schedule = plan.schedule();
         if (!now.get(name).equals(schedule.text())) {
             return SHORT_WAIT;
         }
-        duty.recorded(plan);
+        state.recorded(plan);
         if (plan.ending() != null) {
             leases.release(name);
         }
-        if (duty.isOver(plan)) {
-            retire(duty, plan, now);
+        if (state.isOver(plan)) {
+            retire(state, plan, now);
         } else if (schedule.due() > now.time()) {
             return timing.turnsIn(
                     Math.min(schedule.due(), schedule.heartbeat() + timing.longestSilence()) - now.time());
-        } else if (duty.isIdle() && leases.acquire(name, now) && !duty.start(jobs, schedule)) {
+        } else if (state.isIdle() && leases.acquire(name, now) && !state.start(jobs, schedule)) {
             leases.release(name);
         }
         return Long.MAX_VALUE;
     }
 
-    private void retire(Duty duty, Duty.Plan plan, Ledger.Snapshot now) {
-        String name = duty.chore().name();
+    private void retire(ChoreState state, ChoreState.Plan plan, Ledger.Snapshot now) {
+        String name = state.chore().name();
         Map<String, String> removals = now.fields().keySet().stream()
                 .filter(field -> field.startsWith(name))
                 .collect(Collectors.toMap(field -> field, field -> ""));
         learn(ledger.replace(now, removals).fields());
         synchronized (this) {
-            if (duty.isOver(plan) && duties.remove(name, duty) && duties.isEmpty()) {
-                stopTurns();
+            if (state.isOver(plan) && chores.remove(name, state) && chores.isEmpty() && task != null) {
+                task.cancel();
+                task = null;
             }
-        }
-    }
-
-    private void stopTurns() {
-        if (task != null) {
-            task.cancel();
-            task = null;
         }
     }
 
     private void report(Throwable failure) {
         if (failures.admits()) {
-            logger.warn("The passes over indexes and receipts could not be scheduled. It is tried again.", failure);
+            logger.warn("The upkeep could not schedule its background jobs. It is tried again.", failure);
         }
     }
 }

@@ -6,11 +6,14 @@ import java.util.concurrent.TimeUnit;
 /**
  * The times of the upkeep.
  *
- * @param turn how often an instance looks, without a command, whether there is anything to do
- * @param settling how long after a disturbance the first pass waits, so that the writes of that moment have ended
+ * @param turn how often an instance checks whether it has anything to do. That check sends no command.
+ * @param settling how long the first pass of a new schedule waits, so that the writes under way have ended
  * @param firstRest the shortest time between two passes
  */
 public record UpkeepTiming(Duration turn, Duration settling, Duration firstRest) {
+
+    public static final UpkeepTiming DEFAULTS =
+            new UpkeepTiming(Duration.ofMillis(500), Duration.ofSeconds(10), Duration.ofMinutes(1));
 
     /** How often an instance with nothing to do reports to the ledger. */
     static final int TURNS_PER_HEARTBEAT = 40;

@@ -4,18 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.flathash.BatchWriteException.Result;
 import dev.flathash.internal.job.Run;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ScheduleTest {
 
-    private static final UpkeepTiming TIMING =
-            new UpkeepTiming(Duration.ofMillis(500), Duration.ofSeconds(10), Duration.ofMinutes(1));
+    private static final UpkeepTiming TIMING = UpkeepTiming.DEFAULTS;
     private static final Schedule LONG_SETTLED = new Schedule(1_000_000, 50_000_000, 86_400_000, 7);
 
-    private final Duty duty = new Duty(new Nothing(), false, TIMING);
+    private final ChoreState state = new ChoreState(new Nothing(), false, TIMING);
 
     @Test
     void restsGrowFromAMinuteToADayAndStartAgainWhenAPassFindsSomething() {
@@ -31,25 +29,25 @@ class ScheduleTest {
 
     @Test
     void anInstanceThatJoinsRunningOnesBringsNoPass() {
-        assertThat(duty.plan(LONG_SETTLED, 1_001_000, 7).schedule()).isEqualTo(LONG_SETTLED);
+        assertThat(state.plan(LONG_SETTLED, 1_001_000, 7).schedule()).isEqualTo(LONG_SETTLED);
 
-        assertThat(duty.plan(LONG_SETTLED.reportedAt(1_020_000), 1_021_000, 7).schedule())
+        assertThat(state.plan(LONG_SETTLED.reportedAt(1_020_000), 1_021_000, 7).schedule())
                 .isEqualTo(LONG_SETTLED.reportedAt(1_021_000));
     }
 
     @Test
     void anInstanceThatFindsNoOtherBringsOneHoweverShortTheGapWas() {
-        Schedule waiting = duty.plan(LONG_SETTLED, 1_000_001, 7).schedule();
-        waiting = duty.plan(waiting, 1_020_001, 7).schedule();
+        Schedule waiting = state.plan(LONG_SETTLED, 1_000_001, 7).schedule();
+        waiting = state.plan(waiting, 1_020_001, 7).schedule();
 
-        assertThat(duty.plan(waiting, 1_030_001, 7).schedule().due()).isEqualTo(1_040_001);
+        assertThat(state.plan(waiting, 1_030_001, 7).schedule().due()).isEqualTo(1_040_001);
     }
 
     @Test
     void anOverduePassWaitsForNoSettlingAfterASilenceSoThatShortRunsMakeIt() {
-        Schedule leftByAShortRun = duty.plan(null, 1_000_000, 7).schedule();
+        Schedule leftByAShortRun = state.plan(null, 1_000_000, 7).schedule();
 
-        Duty anHourLater = new Duty(new Nothing(), false, TIMING);
+        ChoreState anHourLater = new ChoreState(new Nothing(), false, TIMING);
 
         assertThat(anHourLater.plan(leftByAShortRun, 4_600_000, 7).schedule().due())
                 .isEqualTo(4_600_000);
@@ -57,8 +55,8 @@ class ScheduleTest {
 
     @Test
     void otherMastersAndAClockThatWasSetBackBringOne() {
-        assertThat(duty.plan(LONG_SETTLED, 1_000_000, 8).schedule().due()).isEqualTo(1_010_000);
-        assertThat(duty.plan(LONG_SETTLED, 5_000, 7).schedule().due()).isEqualTo(15_000);
+        assertThat(state.plan(LONG_SETTLED, 1_000_000, 8).schedule().due()).isEqualTo(1_010_000);
+        assertThat(state.plan(LONG_SETTLED, 5_000, 7).schedule().due()).isEqualTo(15_000);
     }
 
     @Test

@@ -1,8 +1,7 @@
 package dev.flathash.integrations.internal.session;
 
-import dev.flathash.internal.DefaultHashes;
+import dev.flathash.internal.EntityRepositories;
 import dev.flathash.internal.context.HashContext;
-import dev.flathash.internal.entity.DefaultHashRepository;
 import dev.flathash.internal.telemetry.LogThrottle;
 import java.time.Duration;
 import java.util.HashMap;
@@ -28,13 +27,12 @@ public final class HashSessionRepository implements FindByIndexNameSessionReposi
     private final LogThrottle warnings = new LogThrottle();
 
     public HashSessionRepository(
-            DefaultHashes hashes,
+            EntityRepositories repositories,
             HashContext context,
             RedisSerializer<Object> serializer,
             SessionIdGenerator ids,
             Duration timeout) {
-        this.store = new SessionStore(
-                (DefaultHashRepository<SessionEntity>) hashes.repository(SessionEntity.class), context.store());
+        this.store = new SessionStore(repositories.of(SessionEntity.class), context.store());
         this.context = context;
         this.codec = new AttributeCodec(serializer);
         this.ids = ids;

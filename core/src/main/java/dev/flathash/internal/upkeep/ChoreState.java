@@ -5,8 +5,8 @@ import dev.flathash.migrate.Job;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** This instance's part in one chore. It sends nothing: {@link Upkeep} does, on one thread. */
-final class Duty {
+/** What this instance knows of one chore. It only plans: {@link Upkeep} sends, on one thread. */
+final class ChoreState {
 
     private final Chore chore;
     private final UpkeepTiming timing;
@@ -20,7 +20,7 @@ final class Duty {
     private @Nullable Job job;
     private long jobDue;
 
-    Duty(Chore chore, boolean inherited, UpkeepTiming timing) {
+    ChoreState(Chore chore, boolean inherited, UpkeepTiming timing) {
         this.chore = chore;
         this.inherited = inherited;
         this.timing = timing;
@@ -34,21 +34,21 @@ final class Duty {
         restartsAsked.incrementAndGet();
     }
 
-    /** The application turns out to use the feature itself. */
-    void own() {
+    /** Keeps the chore even when no data is left, as the application uses its feature. */
+    void keep() {
         inherited = false;
     }
 
-    /** Whether the ledger has yet to be told something. */
-    boolean hasNews() {
+    /** Whether a restart was asked for, or a pass has ended, since the ledger was last written. */
+    boolean hasUnrecordedChange() {
         return restartsAsked.get() != restartsMade || (job != null && job.state() != Job.State.RUNNING);
     }
 
     /**
      * Works out what the ledger should say now.
      *
-     * <p>An instance that has just started adds no heartbeat until it has seen another's. If none comes, no instance
-     * was running before it, however briefly, and the silence starts the schedule again.
+     * <p>A new instance writes no heartbeat until it has seen the stored one change. If that never changes, no other
+     * instance is running, and there was a time without any. The schedule then turns silent, and begins again.
      */
     Plan plan(@Nullable Schedule stored, long now, int masters) {
         int restarts = restartsAsked.get();
@@ -60,7 +60,7 @@ final class Duty {
             return new Plan(Schedule.begin(now, masters, timing), restarts, ending);
         }
         if (stored.isSilent(now, timing)) {
-            // A pass that is due stays so, or runs that are shorter than the settling would put it off for ever.
+            // A due pass stays due. Otherwise an application that only runs briefly would put it off for ever.
             return new Plan(Schedule.begin(now, masters, timing).dueBy(Math.max(now, stored.due())), restarts, ending);
         }
         // If the schedule has started again during the pass, that pass may have missed the cause.
