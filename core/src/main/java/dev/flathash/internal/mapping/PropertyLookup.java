@@ -38,8 +38,7 @@ public final class PropertyLookup {
         return property;
     }
 
-    @Nullable
-    MappedProperty named(String name) {
+    public @Nullable MappedProperty named(String name) {
         return byName.get(name);
     }
 

@@ -1,17 +1,11 @@
 package dev.flathash.internal.query;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.flathash.internal.entity.Address;
 import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.mapping.EntityModel;
 import dev.flathash.internal.mapping.MappedProperty;
-import dev.flathash.internal.text.Utf8;
 import dev.flathash.internal.text.ValueClasses;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +31,7 @@ final class Arguments {
                 || (MappedProperty.rangeOf(boxed) != null && MappedProperty.rangeOf(wanted) != null);
     }
 
-    /** Tells whether a type is an array or a collection whose elements {@linkplain #fits fit}, or may. */
+    /** Tells whether a type is an array or a collection whose elements {@linkplain #fits fit}, or have no type. */
     static boolean holdsFitting(ResolvableType type, MappedProperty property) {
         ResolvableType element = type.isArray()
                 ? type.getComponentType()
@@ -63,12 +57,10 @@ final class Arguments {
     static Optional<Address> addressOf(Object id, EntityType<?> type) {
         Class<?> wanted = type.model().id().codec().type();
         try {
-            return type.addresses()
-                    .find(
-                            wanted.isInstance(id)
-                                    ? id
-                                    : NumberUtils.convertNumberToTargetClass(
-                                            (Number) id, wanted.asSubclass(Number.class)));
+            Object converted = wanted.isInstance(id)
+                    ? id
+                    : NumberUtils.convertNumberToTargetClass((Number) id, wanted.asSubclass(Number.class));
+            return type.addresses().find(converted);
         } catch (IllegalArgumentException tooLarge) {
             return Optional.empty();
         }
@@ -93,48 +85,5 @@ final class Arguments {
                                 property.type().getSimpleName(),
                                 value.getClass().getSimpleName()));
         return value;
-    }
-
-    /**
-     * Makes a key of a scroll position. That is the value, or its stored text if its own text would be misread, as that
-     * of a {@code Date} or of a type with a converter is.
-     */
-    static @Nullable Object toPosition(@Nullable Object value, MappedProperty property) {
-        if (value == null || value instanceof String || value instanceof byte[]) {
-            return value;
-        }
-        byte[] stored = requireNonNull(property.strict().encode(value));
-        String text = new String(stored, UTF_8);
-        return isSpelledBy(value.toString(), stored, property) || !Arrays.equals(text.getBytes(UTF_8), stored)
-                ? value
-                : text;
-    }
-
-    /**
-     * Reads a key of a scroll position, which may have been through JSON or a URL, and so be text or another number.
-     */
-    static Object fromPosition(Object value, MappedProperty property) {
-        if (property.codec().type().isInstance(value)) {
-            return value;
-        }
-        try {
-            String text = value.toString();
-            return property.type() == byte[].class
-                    ? Base64.getDecoder().decode(text)
-                    : requireNonNull(property.codec().reader().apply(Utf8.encode(text)));
-        } catch (RuntimeException unreadable) {
-            throw new IllegalArgumentException(
-                    "The position's key '%s' is no %s"
-                            .formatted(property.name(), property.type().getSimpleName()),
-                    unreadable);
-        }
-    }
-
-    private static boolean isSpelledBy(String text, byte[] stored, MappedProperty property) {
-        try {
-            return Arrays.equals(property.strict().encode(fromPosition(text, property)), stored);
-        } catch (IllegalArgumentException unreadable) {
-            return false;
-        }
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One place where a query looks for candidates, with the test that makes a match of one. */
+/** One place where a query looks for candidates, with the test that a candidate must pass. */
 sealed interface Branch<T> {
 
     Predicate<Match<T>> test();
@@ -15,10 +15,10 @@ sealed interface Branch<T> {
     /**
      * Looks in an index.
      *
-     * @param ranges ascending, and apart from each other
-     * @param decides whether the test needs only the indexed property
+     * @param ranges ascending, and not overlapping
+     * @param indexDecides whether the test needs only the indexed property
      */
-    record InIndex<T>(Index index, List<KeyRange> ranges, boolean decides, Predicate<Match<T>> test)
+    record InIndex<T>(Index index, List<KeyRange> ranges, boolean indexDecides, Predicate<Match<T>> test)
             implements Branch<T> {
 
         /** The key of the value, if the index is asked for exactly one. */

@@ -20,8 +20,8 @@ import org.springframework.data.repository.query.parser.Part;
 /**
  * What one property must be, by Spring Data's keywords. Null meets only {@code IsNull} and the negations.
  *
- * @param values none is null. A derived method's conditions have no values until it is called. Then {@code True}
- *     and {@code False} become equalities.
+ * @param values what the property is compared with, never null. A derived method fills them in on each call, and
+ *     then turns {@code True} and {@code False} into equalities.
  */
 record Condition(MappedProperty property, Part.Type type, boolean ignoreCase, List<Object> values) {
 
@@ -45,7 +45,7 @@ record Condition(MappedProperty property, Part.Type type, boolean ignoreCase, Li
         return new Condition(property, other, ignoreCase, others);
     }
 
-    /** Whether it names each value that meets it. */
+    /** Whether it lists the values that meet it. */
     boolean isEquality() {
         return type == Part.Type.SIMPLE_PROPERTY
                 || type == Part.Type.IN
@@ -81,13 +81,8 @@ record Condition(MappedProperty property, Part.Type type, boolean ignoreCase, Li
         };
     }
 
-    /** Tests the values of an entity. */
-    Predicate<@Nullable Object[]> matcher() {
-        Predicate<@Nullable Object> test = test();
-        return entity -> test.test(entity[property.index()]);
-    }
-
-    private Predicate<@Nullable Object> test() {
+    /** Makes the test for a value of the property. */
+    Predicate<@Nullable Object> test() {
         Part.Type opposite = NEGATIONS.get(type);
         if (opposite != null) {
             return with(opposite, values).test().negate();

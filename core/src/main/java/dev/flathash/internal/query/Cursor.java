@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /** Reads the matches of one branch, a page at a time. A page may be empty. */
 interface Cursor<T> extends Iterator<Cursor.Page<T>> {
 
-    /** Opens a cursor for a caller that wants all. */
+    /** Opens a cursor for a caller that reads every match. */
     static <T> Cursor<T> over(QuerySource<T> source, Branch<T> branch) {
         return over(source, branch, false, HashStore.BATCH);
     }
@@ -36,8 +36,8 @@ interface Cursor<T> extends Iterator<Cursor.Page<T>> {
     /**
      * The matches among the entities that a page has read.
      *
-     * @param matches those whose turn it is, in the branch's order
-     * @param passed those that stand behind the page by now, and so may have come before
+     * @param matches those whose position is in this page, in the branch's order
+     * @param passed those that have moved to a position before this page, so an earlier page may have had them too
      */
     record Page<T>(List<Match<T>> matches, List<Match<T>> passed) {
 
@@ -48,7 +48,7 @@ interface Cursor<T> extends Iterator<Cursor.Page<T>> {
         }
     }
 
-    /** A cursor over entities that each come once. */
+    /** A cursor over ids or a scan, where no entity can move. */
     record Plain<T>(Iterator<List<Match<T>>> pages) implements Cursor<T> {
 
         @Override

@@ -17,7 +17,7 @@ record DefaultHashQuery<T>(QuerySource<T> source, QueryRunner<T> runner, Query<T
 
     @Override
     public HashQuery<T> descending() {
-        return new DefaultHashQuery<>(source, runner, query.reversed());
+        return new DefaultHashQuery<>(source, runner, query.inDescendingOrder());
     }
 
     @Override

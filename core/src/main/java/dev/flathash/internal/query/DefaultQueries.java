@@ -3,7 +3,6 @@ package dev.flathash.internal.query;
 import dev.flathash.HashQuery;
 import dev.flathash.internal.entity.Queries;
 import dev.flathash.internal.index.Grouping;
-import dev.flathash.internal.index.Index;
 import dev.flathash.internal.mapping.MappedProperty;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -78,7 +77,7 @@ public final class DefaultQueries<T> implements Queries<T> {
 
         Where(MappedProperty property, List<Condition> inGroup) {
             this.property = property;
-            this.grouping = source.indexes().on(property).map(Index::grouping).orElse(null);
+            this.grouping = source.groupingOf(property);
             this.inGroup = inGroup;
         }
 

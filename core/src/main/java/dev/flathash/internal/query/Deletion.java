@@ -17,8 +17,8 @@ import java.util.function.Predicate;
 import org.springframework.dao.OptimisticLockingFailureException;
 
 /**
- * Deletes the matches of a query. Each delete depends on the properties that made the entity a match. One that finds
- * them changed judges the entity anew.
+ * Deletes the matches of a query. Each delete expects the values that made the entity a match. If they have changed,
+ * the entity is read and tested again.
  */
 final class Deletion<T> {
 
@@ -27,16 +27,16 @@ final class Deletion<T> {
     private final QuerySource<T> source;
     private final Query<T> query;
     private final Consumer<T> listener;
-    private final List<MappedProperty> deciding;
+    private final List<MappedProperty> expected;
 
     private long deleted;
 
-    /** The listener is told each entity that is deleted. */
+    /** The listener is called with each entity that is deleted. */
     Deletion(QuerySource<T> source, Query<T> query, Consumer<T> listener) {
         this.source = source;
         this.query = query;
         this.listener = listener;
-        this.deciding = query.filter() != null
+        this.expected = query.filter() != null
                 ? source.model().properties()
                 : query.alternatives().stream()
                         .flatMap(List::stream)
@@ -46,7 +46,7 @@ final class Deletion<T> {
     }
 
     long run() {
-        for (Branch<T> branch : Plan.of(source, query).branches()) {
+        for (Branch<T> branch : new Plan<>(source, query).branches()) {
             for (Cursor<T> cursor = Cursor.over(source, branch); cursor.hasNext(); ) {
                 Batches.<Match<T>>forEach(cursor.next().matches(), batch -> delete(batch, branch.test()));
             }
@@ -62,18 +62,21 @@ final class Deletion<T> {
                         "Key %s was not deleted: it changed during each of %d attempts."
                                 .formatted(left.get(0).address().quoted(), ATTEMPTS));
             }
-            List<Address> changed = attempt(left);
-            List<Match<T>> again = new ArrayList<>();
-            if (!changed.isEmpty()) {
-                source.readAll(changed)
-                        .forEachRemaining(page -> page.stream().filter(test).forEach(again::add));
-            }
-            left = again;
+            left = stillMatching(tryDelete(left), test);
         }
     }
 
+    private List<Match<T>> stillMatching(List<Address> changed, Predicate<Match<T>> test) {
+        List<Match<T>> matches = new ArrayList<>();
+        if (!changed.isEmpty()) {
+            source.readAll(changed)
+                    .forEachRemaining(page -> page.stream().filter(test).forEach(matches::add));
+        }
+        return matches;
+    }
+
     /** Returns the entities that had changed. */
-    private List<Address> attempt(List<Match<T>> matches) {
+    private List<Address> tryDelete(List<Match<T>> matches) {
         List<WriteResult<ScriptResult>> results =
                 source.operations().writeAll(matches.stream().map(this::guarded).toList());
         List<Address> changed = new ArrayList<>();
@@ -92,7 +95,7 @@ final class Deletion<T> {
 
     private Change guarded(Match<T> match) {
         ChangeBuilder change = source.type().deletion(match.address());
-        deciding.forEach(property -> requireNonNull(match.seen()).expect(property, change));
+        expected.forEach(property -> requireNonNull(match.seen()).expect(property, change));
         return change.build();
     }
 }

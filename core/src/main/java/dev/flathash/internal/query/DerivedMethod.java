@@ -57,14 +57,15 @@ final class DerivedMethod<T> {
         return switch (shape) {
             case OPTIONAL -> atMostOne(query, limit);
             case ENTITY -> atMostOne(query, limit).orElse(null);
-            case LIST -> name.action() == MethodName.Action.DELETE ? deleted(query) : runner.list(query, page, limit);
+            case LIST ->
+                name.action() == MethodName.Action.DELETE ? deleteAndList(query) : runner.list(query, page, limit);
             case STREAM -> page.isPaged() ? runner.list(query, page, limit).stream() : runner.stream(query, limit);
             case WINDOW -> runner.scroll(query, given.getScrollPosition(), Math.min(limit, Integer.MAX_VALUE - 1));
             case PAGE -> runner.page(query, page, limit);
             case SLICE -> runner.slice(query, page, limit);
             case BOOLEAN -> runner.exists(query);
-            case LONG -> (Object) number(query);
-            case INT -> (Object) Math.toIntExact(number(query));
+            case LONG -> (Object) countOrDelete(query);
+            case INT -> (Object) Math.toIntExact(countOrDelete(query));
         };
     }
 
@@ -94,11 +95,11 @@ final class DerivedMethod<T> {
                 type, Arguments.checkAll(takesMany(type) ? own.get(0) : own, condition.property(), source.model()));
     }
 
-    private long number(Query<T> query) {
+    private long countOrDelete(Query<T> query) {
         return name.action() == MethodName.Action.COUNT ? runner.count(query) : runner.delete(query, entity -> {});
     }
 
-    private List<T> deleted(Query<T> query) {
+    private List<T> deleteAndList(Query<T> query) {
         List<T> deleted = new ArrayList<>();
         runner.delete(query, deleted::add);
         return deleted;
@@ -168,6 +169,7 @@ final class DerivedMethod<T> {
         return type == Part.Type.IN || type == Part.Type.NOT_IN;
     }
 
+    /** Lets Spring Data tell the values among the parameters from a {@code Sort}, a {@code Limit} and so on. */
     private record Declaration(Class<?> repository, Method method, TypeInformation<?> entity)
             implements ParametersSource {
 

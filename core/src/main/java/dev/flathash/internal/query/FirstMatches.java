@@ -8,14 +8,14 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Keeps something of the matches with the lowest sort keys, so that a query holds no more than it returns. */
+/** Keeps the matches with the lowest sort keys, so that a query holds no more than it returns. */
 final class FirstMatches<V> {
 
     private final long limit;
     private final Set<ByteBuffer> ids;
     private final NavigableMap<byte[], Kept<V>> kept = new TreeMap<>(Arrays::compareUnsigned);
 
-    /** {@code ids} has the entities that the query holds already, and gets those that are kept here. */
+    /** {@code ids} are those of the entities that the query holds already. The ids that are kept here are added. */
     FirstMatches(long limit, Set<ByteBuffer> ids) {
         this.limit = limit;
         this.ids = ids;

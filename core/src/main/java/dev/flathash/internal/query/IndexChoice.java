@@ -31,68 +31,72 @@ final class IndexChoice {
         return Optional.empty();
     }
 
-    /** Chooses the narrowest lookup. Of equal ones, a range in the order that is wanted wins, and then the first. */
+    /** Chooses the narrowest lookup. Ties go to an equality, then to a range in the wanted order, then to the first. */
     static Optional<Lookup> narrowest(QuerySource<?> source, List<Condition> conditions, List<Query.Order> orders) {
-        MappedProperty orderedBy =
-                orders.isEmpty() ? source.model().id() : orders.get(0).property();
+        MappedProperty orderedBy = firstOrder(source, orders);
         List<Lookup> lookups = new ArrayList<>();
         source.indexes().all().forEach(index -> lookups.addAll(Lookup.all(index, conditions)));
         return lookups.stream()
-                .min(Comparator.<Lookup, Lookup.Breadth>comparing(lookup -> lookup.breadth(orders))
-                        .thenComparing(lookup ->
-                                lookup.value() == null || !lookup.value().isEquality())
-                        .thenComparing(lookup ->
-                                (lookup.value() == null || lookup.value().isRange())
-                                        && !lookup.index().property().equals(orderedBy))
+                .min(Comparator.comparing((Lookup lookup) -> lookup.breadth(orders))
+                        .thenComparing(lookup -> !lookup.isEquality())
+                        .thenComparing(lookup -> !lookup.isEquality()
+                                && !lookup.index().property().equals(orderedBy))
                         .thenComparing(lookup ->
                                 conditions.indexOf(lookup.value() != null ? lookup.value() : lookup.group())));
     }
 
-    /** Chooses an index that has every entity: that of the first order if it can, or else that of the id. */
+    /** Chooses an index that has every entity: that of the first order, or else that of the id. */
     static Optional<Index> ofAll(QuerySource<?> source, List<Query.Order> orders) {
         return ofOrder(source, orders)
                 .filter(index -> source.isNeverNull(index.property()))
-                .or(() -> ordering(source, source.model().id()));
+                .or(() -> orderedIndex(source, source.model().id()));
     }
 
     static Optional<Index> ofOrder(QuerySource<?> source, List<Query.Order> orders) {
-        return orders.stream().findFirst().flatMap(order -> ordering(source, order.property()));
+        return orders.stream().findFirst().flatMap(order -> orderedIndex(source, order.property()));
     }
 
-    private static Optional<Index> ordering(QuerySource<?> source, MappedProperty property) {
+    private static Optional<Index> orderedIndex(QuerySource<?> source, MappedProperty property) {
         return source.indexes().on(property).filter(index -> index.isOrdered() && index.grouping() == null);
+    }
+
+    private static MappedProperty firstOrder(QuerySource<?> source, List<Query.Order> orders) {
+        return orders.isEmpty() ? source.model().id() : orders.get(0).property();
     }
 
     /** Refuses a side of a derived method that only a scan could answer, and names the index that it needs. */
     static void requireServed(QuerySource<?> source, List<Condition> conditions, List<Query.Order> orders) {
         if (conditions.isEmpty() && ofAll(source, orders).isEmpty()) {
-            MappedProperty orderedBy =
-                    orders.isEmpty() ? source.model().id() : orders.get(0).property();
-            if (ofOrder(source, orders).isPresent()) {
-                throw new IllegalArgumentException(
-                        ("would miss the entities whose %s is null, which its index leaves out. Annotate %s with"
-                                        + " @HashIndex(ORDERED) to find them, or add the condition IsNotNull.")
-                                .formatted(
-                                        orderedBy.name(),
-                                        source.model().describe(source.model().id())));
-            }
-            throw unserved(
-                    source,
-                    source.isNeverNull(orderedBy) ? orderedBy : source.model().id(),
-                    "@HashIndex(ORDERED)");
+            throw unservedOrder(source, orders);
         }
         if (!conditions.isEmpty() && !isServed(source, conditions)) {
-            Condition first = conditions.stream()
-                    .filter(condition -> condition.isEquality() || condition.isRange())
-                    .findFirst()
-                    .orElseThrow(() -> new IllegalArgumentException(
-                            ("asks for %s of %s, which only filters what an index finds, and a query never scans. Add a"
-                                            + " condition on an indexed property, or filter what scan() returns.")
-                                    .formatted(
-                                            conditions.get(0).type().getKeywords(),
-                                            conditions.get(0).property().name())));
-            throw unserved(source, first.property(), annotationFor(first));
+            throw unservedConditions(source, conditions);
         }
+    }
+
+    private static IllegalArgumentException unservedOrder(QuerySource<?> source, List<Query.Order> orders) {
+        MappedProperty id = source.model().id();
+        MappedProperty orderedBy = firstOrder(source, orders);
+        if (ofOrder(source, orders).isPresent()) {
+            return new IllegalArgumentException(
+                    ("would miss the entities whose %s is null, which its index leaves out. Annotate %s with"
+                                    + " @HashIndex(ORDERED) to find them, or add the condition IsNotNull.")
+                            .formatted(orderedBy.name(), source.model().describe(id)));
+        }
+        return missingIndex(source, source.isNeverNull(orderedBy) ? orderedBy : id, "@HashIndex(ORDERED)");
+    }
+
+    private static IllegalArgumentException unservedConditions(QuerySource<?> source, List<Condition> conditions) {
+        for (Condition condition : conditions) {
+            if (condition.isEquality() || condition.isRange()) {
+                return missingIndex(source, condition.property(), annotationFor(condition));
+            }
+        }
+        Condition first = conditions.get(0);
+        return new IllegalArgumentException(
+                ("asks for %s of %s, which only filters what an index finds, and a query never scans. Add a"
+                                + " condition on an indexed property, or filter what scan() returns.")
+                        .formatted(first.type().getKeywords(), first.property().name()));
     }
 
     private static String annotationFor(Condition condition) {
@@ -104,9 +108,9 @@ final class IndexChoice {
         return condition.isEquality() ? "@HashIndex" : "@HashIndex(ORDERED)";
     }
 
-    private static IllegalArgumentException unserved(
+    private static IllegalArgumentException missingIndex(
             QuerySource<?> source, MappedProperty property, String annotation) {
-        Grouping grouping = source.indexes().on(property).map(Index::grouping).orElse(null);
+        Grouping grouping = source.groupingOf(property);
         if (grouping != null) {
             return new IllegalArgumentException(
                     ("has no index to serve it, and a query never scans. That of %s is within %s, so it needs an"

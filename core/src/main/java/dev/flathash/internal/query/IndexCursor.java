@@ -28,16 +28,16 @@ import org.jspecify.annotations.Nullable;
  * Follows a branch through its index. Each page takes two round trips: one for members, one for their entities.
  * Only a page that meets dead members takes more, to remove them.
  *
- * <p>A member only says where to look. An entity counts by its current value, and belongs to the page that covers its
- * current position. If that lies ahead, a later page will find its member there, since members are added first. If it
- * lies behind, it has had its turn or has moved past the cursor, and only a caller that can tell those apart wants it.
+ * <p>A member only says where to look. An entity belongs to the page that covers the position of its current value. If
+ * that lies ahead, a later page will find it, since a write adds the new member first. If it lies behind, the entity
+ * was either in an earlier page or has just moved there. It is returned as {@linkplain Page#passed passed}.
  */
 final class IndexCursor<T> implements Cursor<T> {
 
     private static final int GROWTH = 4;
-    private static final int MOST_VALUES = 5000;
-    private static final int MOST_MEMBERS = 16_000;
-    private static final int MOST_READS = 100;
+    private static final int MAX_VALUES = 5000;
+    private static final int MAX_MEMBERS = 16_000;
+    private static final int MAX_READS = 100;
 
     private final QuerySource<T> source;
     private final Branch.InIndex<T> branch;
@@ -53,17 +53,17 @@ final class IndexCursor<T> implements Cursor<T> {
     private int pageSize;
     private boolean ended;
 
-    /** How many members to ask for after a page that found few entities, as one shard was crowded. Otherwise zero. */
-    private int reach;
+    /** How many members to ask for after a page that one crowded shard has cut short. Otherwise zero. */
+    private int membersIfCrowded;
 
     /** Whether the last page has removed more dead members than it has found entities. */
-    private boolean cleared;
+    private boolean mostlyDead;
 
     /**
-     * Starts a cursor. The pages grow from the given size, as a caller that asks for more has met filters or dead
-     * members, or wants all.
+     * Starts a cursor. Each page is larger than the last, since a caller that needs another page has met filters or
+     * dead members, or wants every match.
      *
-     * @param after the position to start behind, or null for the start
+     * @param after the position to start after, or null for the start
      */
     IndexCursor(
             QuerySource<T> source, Branch.InIndex<T> branch, boolean descending, byte @Nullable [] after, long size) {
@@ -88,49 +88,48 @@ final class IndexCursor<T> implements Cursor<T> {
 
     @Override
     public Page<T> next() {
-        return next(
+        return readPage(
                 addresses ->
                         addresses.isEmpty() ? List.of() : source.read(addresses).next(),
                 HashStore.BATCH);
     }
 
     /**
-     * A page that comes up short is read again from its start, with more. Going on behind it would miss an entity that
-     * has risen into it meanwhile, as a leader does who gains points. That ends when another reading would get no
-     * further.
+     * Reads a page again, and larger, while it has too few matches and another reading could find more. Going on to the
+     * next page would miss an entity that has moved into this one meanwhile, as a player does who gains points.
      */
-    Page<T> next(long wanted) {
+    Page<T> nextWithAtLeast(long wanted) {
         KeyRange start = rest;
         for (int reads = 1; ; reads++) {
             int size = pageSize;
             int members = membersToAsk();
             Page<T> page = next();
-            boolean getsFurther = pageSize > size || reach > members || cleared;
-            if (page.matches().size() >= wanted || ended || !getsFurther || reads == MOST_READS) {
+            boolean mayFindMore = pageSize > size || membersIfCrowded > members || mostlyDead;
+            if (page.matches().size() >= wanted || ended || !mayFindMore || reads == MAX_READS) {
                 return page;
             }
             rest = start;
         }
     }
 
-    /** Where the indexed property decides, nothing else is read. */
+    /** Reads only the indexed property, if the test needs no other. */
     @Override
     public long count() {
-        boolean decides = branch.decides() && source.type().evictable().isEmpty();
+        boolean indexDecides =
+                branch.indexDecides() && source.type().evictable().isEmpty();
         long fitting = Batches.MAX_BYTES / source.type().scope().rules().longestValue();
-        int largest = (int) Math.max(1, Math.min(fitting, MOST_VALUES));
+        int largest = (int) Math.max(1, Math.min(fitting, MAX_VALUES));
         pageSize = Math.min(pageSize, largest);
         long count = 0;
         while (hasNext()) {
-            count += (decides ? next(this::readIndexed, largest) : next())
-                    .matches()
-                    .size();
+            Page<T> page = indexDecides ? readPage(this::readIndexed, largest) : next();
+            count += page.matches().size();
         }
         return count;
     }
 
     /** {@code reading} may stop early, as large entities may not fit in one page. The page then ends there. */
-    private Page<T> next(Function<List<Address>, List<@Nullable Match<T>>> reading, int largest) {
+    private Page<T> readPage(Function<List<Address>, List<@Nullable Match<T>>> reading, int largest) {
         List<KeyRange> asked = ranges.stream()
                 .map(range -> range.within(rest))
                 .filter(range -> !range.isEmpty())
@@ -139,7 +138,7 @@ final class IndexCursor<T> implements Cursor<T> {
         MemberPage page = source.reader().members(index, asked, descending, membersToAsk());
         List<Candidate> candidates = candidates(page);
         boolean crowded = !page.isLast() && 2 * candidates.size() < pageSize;
-        reach = crowded ? Math.min(GROWTH * membersToAsk(), MOST_MEMBERS) : 0;
+        membersIfCrowded = crowded ? Math.min(GROWTH * membersToAsk(), MAX_MEMBERS) : 0;
         List<Address> addresses =
                 candidates.stream().limit(pageSize).map(Candidate::address).toList();
         source.operations().refreshHashes(addresses);
@@ -156,11 +155,11 @@ final class IndexCursor<T> implements Cursor<T> {
             ended = true;
         }
         pageSize = Math.min(read.size() < addresses.size() ? read.size() + 1 : GROWTH * pageSize, largest);
-        return judge(candidates, read, before);
+        return place(candidates, read, before);
     }
 
     private int membersToAsk() {
-        return Math.max(pageSize, reach);
+        return Math.max(pageSize, membersIfCrowded);
     }
 
     /** The entities of a page and one more, each once: while an entity changes, it has two members. */
@@ -179,8 +178,8 @@ final class IndexCursor<T> implements Cursor<T> {
         return List.copyOf(byKey.values());
     }
 
-    /** Puts each match in its place, and has the members removed that are not where their entity is. */
-    private Page<T> judge(List<Candidate> candidates, List<@Nullable Match<T>> read, KeyRange before) {
+    /** Places each match by its current value, and removes the members that no longer fit their entity. */
+    private Page<T> place(List<Candidate> candidates, List<@Nullable Match<T>> read, KeyRange before) {
         List<Map.Entry<byte[], Match<T>>> placed = new ArrayList<>(read.size());
         List<Match<T>> passed = new ArrayList<>();
         List<Member> suspects = new ArrayList<>();
@@ -206,26 +205,26 @@ final class IndexCursor<T> implements Cursor<T> {
                 passed.add(match);
             }
         }
-        cleared = source.reader().removeDead(index, suspects)
+        mostlyDead = source.reader().removeDead(index, suspects)
                 > read.stream().filter(Objects::nonNull).count();
         Comparator<byte[]> ascending = Arrays::compareUnsigned;
         placed.sort(Map.Entry.comparingByKey(descending ? ascending.reversed() : ascending));
         return new Page<>(placed.stream().map(Map.Entry::getValue).toList(), passed);
     }
 
-    /** Reads the indexed property, and the whole of those entities only that do not show it by one field. */
+    /** Reads only the indexed field. An entity whose field is missing or has overflowed is read whole. */
     private List<@Nullable Match<T>> readIndexed(List<Address> addresses) {
         MappedProperty property = index.property();
         List<@Nullable Object> held = source.reader().values(index, addresses);
-        Map<Address, Integer> doubtful = new HashMap<>();
+        Map<Address, Integer> readWhole = new HashMap<>();
         for (int i = 0; i < addresses.size(); i++) {
             if (held.get(i) == null) {
-                doubtful.put(addresses.get(i), i);
+                readWhole.put(addresses.get(i), i);
             }
         }
-        source.readAll(List.copyOf(doubtful.keySet()))
-                .forEachRemaining(wholes -> wholes.forEach(whole ->
-                        held.set(requireNonNull(doubtful.get(whole.address())), whole.values()[property.index()])));
+        source.readAll(List.copyOf(readWhole.keySet()))
+                .forEachRemaining(wholes -> wholes.forEach(
+                        whole -> held.set(requireNonNull(readWhole.get(whole.address())), whole.valueOf(property))));
         List<@Nullable Match<T>> read = new ArrayList<>(addresses.size());
         for (int i = 0; i < addresses.size(); i++) {
             @Nullable Object[] values = new @Nullable Object[property.index() + 1];

@@ -1,5 +1,6 @@
 package dev.flathash.internal.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.flathash.internal.entity.Addresses;
@@ -11,6 +12,8 @@ import dev.flathash.internal.mapping.EntityModel;
 import dev.flathash.internal.mapping.MappedProperty;
 import dev.flathash.internal.text.Utf8;
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -44,12 +47,11 @@ final class Keyset {
 
     Map<String, @Nullable Object> of(@Nullable Object[] values) {
         Map<String, @Nullable Object> keys = new LinkedHashMap<>();
-        properties.forEach(
-                property -> keys.put(property.name(), Arguments.toPosition(values[property.index()], property)));
+        properties.forEach(property -> keys.put(property.name(), toKey(values[property.index()], property)));
         return keys;
     }
 
-    /** Turns the keys of a position into an entity's values, of which the others are null. */
+    /** Turns the keys of a position into an entity's values. All other properties are null. */
     @Nullable
     Object[] read(Map<String, Object> keys) {
         Set<String> names =
@@ -59,12 +61,12 @@ final class Keyset {
         @Nullable Object[] values = new @Nullable Object[model.properties().size()];
         for (MappedProperty property : properties) {
             Object key = keys.get(property.name());
-            values[property.index()] = key == null ? null : Arguments.fromPosition(key, property);
+            values[property.index()] = key == null ? null : fromKey(key, property);
         }
         return values;
     }
 
-    /** The place in the index. */
+    /** The position in the index of an entity with these values. */
     byte[] position(Branch.InIndex<?> branch, @Nullable Object[] values) {
         Index index = branch.index();
         byte[] only = branch.onlyValue();
@@ -95,6 +97,46 @@ final class Keyset {
         }
         key.writeBytes(directed(idKey(values), query.descending()));
         return key.toByteArray();
+    }
+
+    /**
+     * A scroll position may travel as text. So its key is the value only if that can be read back from its own
+     * {@code toString()}. For a {@code Date} or a type with a converter, it is the stored text.
+     */
+    private static @Nullable Object toKey(@Nullable Object value, MappedProperty property) {
+        if (value == null || value instanceof String || value instanceof byte[]) {
+            return value;
+        }
+        byte[] stored = requireNonNull(property.strict().encode(value));
+        String text = new String(stored, UTF_8);
+        boolean storedAsText = Arrays.equals(text.getBytes(UTF_8), stored);
+        return storedAsText && !readsAs(value.toString(), stored, property) ? text : value;
+    }
+
+    /** A key may have been through JSON or a URL, and so be text or another type of number. */
+    private static Object fromKey(Object key, MappedProperty property) {
+        if (property.codec().type().isInstance(key)) {
+            return key;
+        }
+        try {
+            String text = key.toString();
+            return property.type() == byte[].class
+                    ? Base64.getDecoder().decode(text)
+                    : requireNonNull(property.codec().reader().apply(Utf8.encode(text)));
+        } catch (RuntimeException unreadable) {
+            throw new IllegalArgumentException(
+                    "The position's key '%s' is no %s"
+                            .formatted(property.name(), property.type().getSimpleName()),
+                    unreadable);
+        }
+    }
+
+    private static boolean readsAs(String text, byte[] stored, MappedProperty property) {
+        try {
+            return Arrays.equals(property.strict().encode(fromKey(text, property)), stored);
+        } catch (IllegalArgumentException unreadable) {
+            return false;
+        }
     }
 
     private byte[] idKey(@Nullable Object[] values) {

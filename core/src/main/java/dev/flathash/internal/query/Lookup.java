@@ -64,12 +64,18 @@ record Lookup(
         if (value == null && (orders.isEmpty() || !orders.get(0).property().equals(index.property()))) {
             return many ? Breadth.GROUPS : Breadth.GROUP;
         }
-        return group.type() == Part.Type.IN
-                ? Breadth.PARTS_OF_GROUPS
-                : all ? Breadth.GROUP_IN_ORDER : Breadth.PART_OF_GROUP;
+        if (group.type() == Part.Type.IN) {
+            return Breadth.PARTS_OF_GROUPS;
+        }
+        return all ? Breadth.GROUP_IN_ORDER : Breadth.PART_OF_GROUP;
     }
 
-    /** Looks for the values that are named, or else in the range that all conditions leave. */
+    /** Whether it reads listed values, and not a range or whole groups. */
+    boolean isEquality() {
+        return value != null && value.isEquality();
+    }
+
+    /** A range for each listed value, or else the one that all conditions allow. Each group gets its own. */
     List<KeyRange> ranges(List<Condition> conditions) {
         List<KeyRange> ranges = rangesOfValues(conditions);
         if (group == null) {

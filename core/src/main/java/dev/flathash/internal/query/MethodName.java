@@ -45,10 +45,8 @@ record MethodName(Action action, List<List<Condition>> alternatives, Sort sort, 
         } catch (PropertyReferenceException unknown) {
             throw new IllegalArgumentException("cannot be read as a query: " + unknown.getMessage(), unknown);
         }
-        Action action = tree.isCountProjection()
-                ? Action.COUNT
-                : tree.isExistsProjection() ? Action.EXISTS : tree.isDelete() ? Action.DELETE : Action.FIND;
-        // PartTree overlooks a limit in any other method, and so deleteTop3By would delete all.
+        Action action = Action.of(tree);
+        // PartTree ignores a limit unless the method finds, so deleteTop3By would delete every match.
         Assert.isTrue(
                 action == Action.FIND || !LIMITED.matcher(name).matches(),
                 "has a limit, which only a method that finds can have.");
@@ -60,11 +58,12 @@ record MethodName(Action action, List<List<Condition>> alternatives, Sort sort, 
     }
 
     static MappedProperty property(String name, EntityModel<?> model) {
-        return model.properties().stream()
-                .filter(property -> property.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("names %s, which is no stored property of %s."
-                        .formatted(Utf8.quote(name), model.type().getSimpleName())));
+        MappedProperty property = model.lookup().named(name);
+        Assert.notNull(
+                property,
+                () -> "names %s, which is no stored property of %s."
+                        .formatted(Utf8.quote(name), model.type().getSimpleName()));
+        return property;
     }
 
     private static Condition condition(Part part, QuerySource<?> source) {
@@ -96,6 +95,16 @@ record MethodName(Action action, List<List<Condition>> alternatives, Sort sort, 
         FIND,
         EXISTS,
         COUNT,
-        DELETE
+        DELETE;
+
+        static Action of(PartTree tree) {
+            if (tree.isCountProjection()) {
+                return COUNT;
+            }
+            if (tree.isExistsProjection()) {
+                return EXISTS;
+            }
+            return tree.isDelete() ? DELETE : FIND;
+        }
     }
 }

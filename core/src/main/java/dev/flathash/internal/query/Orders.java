@@ -20,7 +20,7 @@ final class Orders {
         }
     }
 
-    /** A fault's message goes on from the name of the method. An order that repeats an earlier one is left out. */
+    /** Leaves out repeated orders. An exception's message continues a sentence that starts with the method's name. */
     static List<Query.Order> of(Sort sort, QuerySource<?> source) {
         return sort.stream().map(order -> of(order, source)).distinct().toList();
     }

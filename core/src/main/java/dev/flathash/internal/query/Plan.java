@@ -1,5 +1,7 @@
 package dev.flathash.internal.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.flathash.internal.entity.Address;
 import dev.flathash.internal.index.Index;
 import dev.flathash.internal.index.KeyRange;
@@ -15,28 +17,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.repository.query.parser.Part;
 
-/**
- * Where a query looks. No entity matches in two branches.
- *
- * @param ordered the branches that come first, one after the other, and give their matches in the query's order
- * @param unordered the branches whose matches must all be read and sorted
- */
-record Plan<T>(List<Branch.InIndex<T>> ordered, List<Branch<T>> unordered) {
+/** Where a query looks. No entity matches in two branches. */
+final class Plan<T> {
 
-    static <T> Plan<T> of(QuerySource<T> source, Query<T> query) {
-        Plan<T> plan = new Plan<>(new ArrayList<>(), new ArrayList<>());
-        if (query.isOfAll()) {
-            plan.addAll(source, query);
+    private final QuerySource<T> source;
+    private final Query<T> query;
+    private final List<Branch.InIndex<T>> ordered = new ArrayList<>();
+    private final List<Branch<T>> unordered = new ArrayList<>();
+
+    Plan(QuerySource<T> source, Query<T> query) {
+        this.source = source;
+        this.query = query;
+        if (query.matchesAll()) {
+            planAllEntities();
         } else if (query.alternatives().size() == 1) {
-            plan.addOnly(source, query, query.alternatives().get(0));
+            planOneSide(query.alternatives().get(0));
         } else {
-            Predicate<Match<T>> unmet = match -> true;
-            for (List<Condition> side : query.alternatives()) {
-                plan.unordered.add(branch(source, query, side, unmet));
-                unmet = unmet.and(Plan.<T>test(side).negate());
-            }
+            planOr();
         }
-        return plan;
+    }
+
+    /** The branches that come first, one after the other, and give their matches in the query's order. */
+    List<Branch.InIndex<T>> ordered() {
+        return ordered;
+    }
+
+    /** The branches whose matches must all be read and sorted. */
+    List<Branch<T>> unordered() {
+        return unordered;
     }
 
     List<Branch<T>> branches() {
@@ -44,45 +52,53 @@ record Plan<T>(List<Branch.InIndex<T>> ordered, List<Branch<T>> unordered) {
     }
 
     /**
-     * An index leaves out the entities whose value is null. They come last, from wherever all are found. It also leaves
-     * out those with a computed default, which may stand anywhere, so then all are sorted.
+     * The index of the first order leaves out the entities whose value is null, so a second branch adds those at the
+     * end. It also leaves out those with a computed default. They may stand anywhere, so then all entities are sorted.
      */
-    private void addAll(QuerySource<T> source, Query<T> query) {
-        Optional<Branch.InIndex<T>> present = IndexChoice.ofOrder(source, query.orders())
+    private void planAllEntities() {
+        Branch.InIndex<T> withValue = IndexChoice.ofOrder(source, query.orders())
                 .filter(index -> index.property().declaredDefault() == null && !source.isNeverNull(index.property()))
                 .map(index -> new Branch.InIndex<T>(index, List.of(KeyRange.ALL), true, match -> true))
-                .filter(branch -> isInOrder(source, query, branch, null));
-        present.ifPresent(ordered::add);
-        MappedProperty absent = present.map(branch -> branch.index().property()).orElse(null);
-        Predicate<Match<T>> test = match -> absent == null || match.values()[absent.index()] == null;
-        Branch<T> rest = IndexChoice.ofAll(source, query.orders())
-                .<Branch<T>>map(index -> new Branch.InIndex<>(index, List.of(KeyRange.ALL), absent == null, test))
+                .orElse(null);
+        if (withValue != null && isInOrder(withValue, null)) {
+            MappedProperty property = withValue.index().property();
+            ordered.add(withValue);
+            add(allEntities(false, isNull(property)), property);
+        } else {
+            add(allEntities(true, match -> true), null);
+        }
+    }
+
+    private Branch<T> allEntities(boolean indexDecides, Predicate<Match<T>> test) {
+        return IndexChoice.ofAll(source, query.orders())
+                .<Branch<T>>map(index -> new Branch.InIndex<>(index, List.of(KeyRange.ALL), indexDecides, test))
                 .orElseGet(() -> new Branch.ByScan<>(test));
-        add(source, query, rest, absent);
+    }
+
+    private void planOneSide(List<Condition> side) {
+        Branch<T> branch = branch(side, match -> true);
+        if (branch instanceof Branch.InIndex<T> indexed
+                && indexed.index().grouping() != null
+                && !query.orders().isEmpty()) {
+            planGroups(indexed, lookup(side));
+        } else {
+            add(branch, null);
+        }
     }
 
     /**
-     * The members of one group are in order as those of a whole index are. Its null values stand first, and are to come
-     * last, so reading upwards takes two branches.
+     * The members of one group are in order, as those of a whole index are. But its null values stand first and must
+     * come last, so an ascending query takes two branches.
      */
-    private void addOnly(QuerySource<T> source, Query<T> query, List<Condition> side) {
-        Branch<T> branch = branch(source, query, side, match -> true);
-        Lookup lookup = query.orders().isEmpty()
-                ? null
-                : IndexChoice.narrowest(source, side, query.orders()).orElse(null);
-        if (lookup == null || lookup.group() == null || !(branch instanceof Branch.InIndex<T> indexed)) {
-            add(source, query, branch, null);
-            return;
-        }
-        Index index = lookup.index();
+    private void planGroups(Branch.InIndex<T> branch, Lookup lookup) {
+        Index index = branch.index();
         Object group = lookup.onlyGroup();
-        if (group == null || !isInOrder(source, query, indexed, lookup.group().property())) {
+        if (group == null || !isInOrder(branch, requireNonNull(lookup.group()).property())) {
             unordered.add(branch);
         } else if (lookup.value() != null || query.descending() || source.isNeverNull(index.property())) {
-            ordered.add(indexed);
+            ordered.add(branch);
         } else {
-            Predicate<Match<T>> isNull =
-                    match -> match.values()[index.property().index()] == null;
+            Predicate<Match<T>> isNull = isNull(index.property());
             KeyRange values = KeyRange.ALL.under(index.prefixOf(group));
             KeyRange nulls = KeyRange.of(index.nullKeyOf(group));
             ordered.add(new Branch.InIndex<>(
@@ -91,37 +107,53 @@ record Plan<T>(List<Branch.InIndex<T>> ordered, List<Branch<T>> unordered) {
         }
     }
 
-    private void add(QuerySource<T> source, Query<T> query, Branch<T> branch, @Nullable MappedProperty absent) {
-        if (branch instanceof Branch.InIndex<T> indexed && isInOrder(source, query, indexed, absent)) {
+    /** An entity that meets several sides matches in the branch of the first. */
+    private void planOr() {
+        Predicate<Match<T>> meetsNoEarlierSide = match -> true;
+        for (List<Condition> side : query.alternatives()) {
+            unordered.add(branch(side, meetsNoEarlierSide));
+            meetsNoEarlierSide = meetsNoEarlierSide.and(meets(side).negate());
+        }
+    }
+
+    private void add(Branch<T> branch, @Nullable MappedProperty constant) {
+        if (branch instanceof Branch.InIndex<T> indexed && isInOrder(indexed, constant)) {
             ordered.add(indexed);
         } else {
             unordered.add(branch);
         }
     }
 
-    /** {@code unmet} tells that an entity meets no earlier side. */
-    private static <T> Branch<T> branch(
-            QuerySource<T> source, Query<T> query, List<Condition> side, Predicate<Match<T>> unmet) {
+    private Branch<T> branch(List<Condition> side, Predicate<Match<T>> meetsNoEarlierSide) {
         Predicate<T> filter = query.filter();
         Predicate<Match<T>> test =
-                Plan.<T>test(side).and(unmet).and(match -> filter == null || filter.test(match.entity()));
-        Condition chosen = IndexChoice.ofIds(source, side).orElse(null);
-        if (chosen != null) {
-            NavigableMap<byte[], Address> ids = new TreeMap<>(Arrays::compareUnsigned);
-            chosen.values()
-                    .forEach(id -> Arguments.addressOf(id, source.type())
-                            .ifPresent(address -> ids.put(source.ids().keyOf(address), address)));
-            return new Branch.ByIds<>(List.copyOf((query.descending() ? ids.descendingMap() : ids).values()), test);
+                meets(side).and(meetsNoEarlierSide).and(match -> filter == null || filter.test(match.entity()));
+        Optional<Condition> onIds = IndexChoice.ofIds(source, side);
+        if (onIds.isPresent()) {
+            return new Branch.ByIds<>(addressesInOrder(onIds.get().values()), test);
         }
-        Lookup lookup = IndexChoice.narrowest(source, side, query.orders())
-                .orElseThrow(() -> Arguments.nullFor(nullIn(source, side), source.model()));
-        Index index = lookup.index();
-        boolean decides = filter == null && query.asksOnlyFor(index.property());
-        return new Branch.InIndex<>(index, lookup.ranges(side), decides, test);
+        Lookup lookup = lookup(side);
+        boolean indexDecides =
+                filter == null && query.asksOnlyFor(lookup.index().property());
+        return new Branch.InIndex<>(lookup.index(), lookup.ranges(side), indexDecides, test);
     }
 
-    /** Finds the null argument that keeps these conditions from using the index which startup found for them. */
-    private static MappedProperty nullIn(QuerySource<?> source, List<Condition> side) {
+    private List<Address> addressesInOrder(List<Object> ids) {
+        NavigableMap<byte[], Address> sorted = new TreeMap<>(Arrays::compareUnsigned);
+        for (Object id : ids) {
+            Arguments.addressOf(id, source.type())
+                    .ifPresent(address -> sorted.put(source.ids().keyOf(address), address));
+        }
+        return List.copyOf((query.descending() ? sorted.descendingMap() : sorted).values());
+    }
+
+    /** Each side was checked to have an index. It can only have lost that to a null argument. */
+    private Lookup lookup(List<Condition> side) {
+        return IndexChoice.narrowest(source, side, query.orders())
+                .orElseThrow(() -> Arguments.nullFor(comparedWithNull(side), source.model()));
+    }
+
+    private MappedProperty comparedWithNull(List<Condition> side) {
         return side.stream()
                 .filter(condition -> condition.type() == Part.Type.IS_NULL)
                 .map(Condition::property)
@@ -130,13 +162,17 @@ record Plan<T>(List<Branch.InIndex<T>> ordered, List<Branch<T>> unordered) {
                 .orElse(source.model().id());
     }
 
-    private static <T> Predicate<Match<T>> test(List<Condition> side) {
+    private Predicate<Match<T>> meets(List<Condition> side) {
         Predicate<Match<T>> all = match -> true;
         for (Condition condition : side) {
-            Predicate<@Nullable Object[]> matcher = condition.matcher();
-            all = all.and(match -> matcher.test(match.values()));
+            Predicate<@Nullable Object> test = condition.test();
+            all = all.and(match -> test.test(match.valueOf(condition.property())));
         }
         return all;
+    }
+
+    private Predicate<Match<T>> isNull(MappedProperty property) {
+        return match -> match.valueOf(property) == null;
     }
 
     /**
@@ -144,14 +180,15 @@ record Plan<T>(List<Branch.InIndex<T>> ordered, List<Branch<T>> unordered) {
      *
      * @param constant a property that has the same value, or null, in each of the branch's matches
      */
-    private static boolean isInOrder(
-            QuerySource<?> source, Query<?> query, Branch.InIndex<?> branch, @Nullable MappedProperty constant) {
+    private boolean isInOrder(Branch.InIndex<T> branch, @Nullable MappedProperty constant) {
         if (query.orders().isEmpty()) {
             return true;
         }
         Index index = branch.index();
         Query.Order byValue = new Query.Order(index.property(), index.ignoresCase(), query.descending());
         Query.Order byId = new Query.Order(source.model().id(), false, query.descending());
+        boolean oneValue = branch.onlyValue() != null;
+        boolean valuesInOrder = oneValue || index.isOrdered();
         boolean idsInOrder = source.ids().areInValueOrder();
         List<Query.Order> asked = query.orders().stream()
                 .filter(order -> !order.property().equals(constant))
@@ -159,9 +196,8 @@ record Plan<T>(List<Branch.InIndex<T>> ordered, List<Branch<T>> unordered) {
         if (asked.isEmpty()) {
             return idsInOrder && byValue.equals(byId);
         }
-        boolean oneValue = branch.onlyValue() != null;
-        return ((oneValue || index.isOrdered())
-                        && (asked.equals(List.of(byValue)) || (idsInOrder && asked.equals(List.of(byValue, byId)))))
-                || (oneValue && idsInOrder && asked.equals(List.of(byId)));
+        return (asked.equals(List.of(byValue)) && valuesInOrder)
+                || (asked.equals(List.of(byValue, byId)) && valuesInOrder && idsInOrder)
+                || (asked.equals(List.of(byId)) && oneValue && idsInOrder);
     }
 }

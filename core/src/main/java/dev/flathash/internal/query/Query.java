@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alternatives the sides of an {@code Or}. An entity must meet all conditions of one of them.
  * @param filter the application's own test, which an entity must pass too
- * @param orders before the id, which breaks ties. Empty for the order of the index.
+ * @param orders empty for the order of the index. The id breaks ties.
  * @param descending the direction of the ids, and of the index if there are no orders
  */
 record Query<T>(
@@ -24,7 +24,7 @@ record Query<T>(
         return of(List.of(List.of()));
     }
 
-    boolean isOfAll() {
+    boolean matchesAll() {
         return alternatives.get(0).isEmpty();
     }
 
@@ -39,7 +39,7 @@ record Query<T>(
         return true;
     }
 
-    /** Ties go in the direction of the last order. No orders leave the query as it is. */
+    /** Ties go in the direction of the last order. An empty list leaves the query as it is. */
     Query<T> orderedBy(List<Order> others) {
         return others.isEmpty()
                 ? this
@@ -54,7 +54,7 @@ record Query<T>(
         return new Query<>(alternatives, filter, List.of(), false);
     }
 
-    Query<T> reversed() {
+    Query<T> inDescendingOrder() {
         return new Query<>(alternatives, filter, orders, true);
     }
 

@@ -75,10 +75,10 @@ final class QueryRunner<T> {
     }
 
     Stream<T> stream(Query<T> query, int limit) {
-        Plan<T> plan = Plan.of(source, query);
+        Plan<T> plan = new Plan<>(source, query);
         if (limit <= FIRST_STREAM_PAGE
                 || (!plan.unordered().isEmpty() && !query.orders().isEmpty())) {
-            return Batches.stream(List.of(query).iterator(), once -> list(once, limit));
+            return Stream.of(query).flatMap(lazily -> list(lazily, limit).stream());
         }
         Iterator<Cursor.Page<T>> pages = pages(plan, query.descending(), FIRST_STREAM_PAGE);
         Stream<T> all = Batches.stream(
@@ -90,7 +90,7 @@ final class QueryRunner<T> {
 
     boolean exists(Query<T> query) {
         return observer.observe("query", () -> {
-            Iterator<Cursor.Page<T>> pages = pages(Plan.of(source, query), false, 1);
+            Iterator<Cursor.Page<T>> pages = pages(new Plan<>(source, query), false, 1);
             boolean found = false;
             while (!found && pages.hasNext()) {
                 found = !pages.next().withPassed().isEmpty();
@@ -113,26 +113,26 @@ final class QueryRunner<T> {
         return pages;
     }
 
-    /** An order only matters where it lets a single index serve. */
+    /** A count drops the order, unless the order lets one index serve in place of a scan. */
     private long total(Query<T> query) {
-        List<Branch<T>> branches = Plan.of(source, query).branches();
-        return (branches.size() == 1
-                        ? branches
-                        : Plan.of(source, query.unordered()).branches())
-                .stream()
-                        .mapToLong(branch -> Cursor.over(source, branch).count())
-                        .sum();
+        List<Branch<T>> branches = new Plan<>(source, query).branches();
+        if (branches.size() > 1) {
+            branches = new Plan<>(source, query.unordered()).branches();
+        }
+        return branches.stream()
+                .mapToLong(branch -> Cursor.over(source, branch).count())
+                .sum();
     }
 
-    /** Finds the entities of a page, and so many more. */
-    private List<T> content(Search<T> search, Pageable page, int more, int limit) {
+    /** Finds the entities of a page. A slice asks for an {@code extra} one, to learn whether another page follows. */
+    private List<T> content(Search<T> search, Pageable page, int extra, int limit) {
         long offset = page.isPaged() ? page.getOffset() : 0;
         if (offset > MAX_OFFSET) {
             throw new InvalidDataAccessApiUsageException(
                     "A page cannot start behind the first 100,000 matches, as all before it are read. Scroll by keyset"
                             + " instead, with a ScrollPosition and a Window.");
         }
-        long size = Math.min(page.isPaged() ? (long) page.getPageSize() + more : UNLIMITED, limit - offset);
+        long size = Math.min(page.isPaged() ? (long) page.getPageSize() + extra : UNLIMITED, limit - offset);
         return size <= 0 ? List.of() : search.find(Map.of(), offset, (int) size);
     }
 }

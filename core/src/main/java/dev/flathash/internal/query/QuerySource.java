@@ -9,6 +9,7 @@ import dev.flathash.internal.entity.EntityReader;
 import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.entity.HashOperations;
 import dev.flathash.internal.index.EntityIndexes;
+import dev.flathash.internal.index.Grouping;
 import dev.flathash.internal.index.IdKeys;
 import dev.flathash.internal.index.Index;
 import dev.flathash.internal.index.IndexReader;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the queries of one entity type read and write.
  *
- * @param operations as the repository has them, so that a delete reaches a migration's old copy too
+ * @param operations those of the repository, so that a delete reaches a migration's old copy too
  */
 public record QuerySource<T>(
         EntityType<T> type,
@@ -47,6 +48,12 @@ public record QuerySource<T>(
     /** A property is compared as its index compares it, in a filter too. */
     boolean ignoresCase(MappedProperty property) {
         return indexes.on(property).map(Index::ignoresCase).orElse(false);
+    }
+
+    /** What the property's index is within, if anything. */
+    @Nullable
+    Grouping groupingOf(MappedProperty property) {
+        return indexes.on(property).map(Index::grouping).orElse(null);
     }
 
     /** Tells whether an index on the property has every entity. */
@@ -72,7 +79,7 @@ public record QuerySource<T>(
         });
     }
 
-    /** Reads those of any number of entities that exist, in order. */
+    /** Reads any number of entities in order, and leaves out the absent ones. */
     Iterator<List<Match<T>>> readAll(List<Address> addresses) {
         operations.requireAllInHashes();
         List<List<Address>> batches = new ArrayList<>();

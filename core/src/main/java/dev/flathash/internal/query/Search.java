@@ -14,8 +14,8 @@ import org.springframework.dao.InvalidDataAccessApiUsageException;
 import org.springframework.data.domain.ScrollPosition;
 
 /**
- * One run of a query that returns entities, each once. It holds those, and one page of the store. In any order but an
- * index's, it reads every match.
+ * One run of a query that returns entities, each once. It holds only its result and one page in memory. Unless an
+ * index has the wanted order, it reads every match.
  */
 final class Search<T> {
 
@@ -37,20 +37,21 @@ final class Search<T> {
     Search(QuerySource<T> source, Query<T> query) {
         this.source = source;
         this.query = query;
-        this.plan = Plan.of(source, query);
+        this.plan = new Plan<>(source, query);
         this.keyset = new Keyset(source, query, plan);
     }
 
-    /** Returns the first matches behind the keys of a scroll position, or behind an offset. */
+    /** Returns the first matches after the keys of a scroll position, or after an offset. */
     List<T> find(Map<String, Object> after, long offset, int limit) {
         toSkip = offset;
         @Nullable Object[] start = after.isEmpty() ? null : keyset.read(after);
-        int branches = plan.ordered().size() + plan.unordered().size();
-        for (Branch.InIndex<T> branch : plan.ordered()) {
-            boolean startsAmongNulls = --branches > 0
-                    && start != null
-                    && start[branch.index().property().index()] == null;
-            if (found.size() < limit && !startsAmongNulls) {
+        for (int i = 0; i < plan.ordered().size(); i++) {
+            Branch.InIndex<T> branch = plan.ordered().get(i);
+            // A branch that is not the last has no null values, so a position among those lies in a later one.
+            boolean isLast = i == plan.ordered().size() - 1 && plan.unordered().isEmpty();
+            boolean startsLater =
+                    !isLast && start != null && start[branch.index().property().index()] == null;
+            if (found.size() < limit && !startsLater) {
                 follow(branch, start == null ? null : keyset.position(branch, start), limit - found.size());
                 start = null;
             }
@@ -70,13 +71,13 @@ final class Search<T> {
         return ScrollPosition.forward(keyset.of(source.model().instances().valuesOf(entity)));
     }
 
-    /** An entity may move behind the cursor. Only a search from the start knows whether it has returned that one. */
+    /** Takes passed matches only if it began at the start. Otherwise an earlier page may have returned them. */
     private void follow(Branch.InIndex<T> branch, byte @Nullable [] after, int limit) {
         boolean fromStart = after == null && toSkip == 0;
         IndexCursor<T> cursor = new IndexCursor<>(source, branch, query.descending(), after, toSkip + limit);
         FirstMatches<T> first = new FirstMatches<>(limit, ids);
         while (cursor.hasNext() && first.room() > 0) {
-            Cursor.Page<T> page = cursor.next(toSkip + first.room());
+            Cursor.Page<T> page = cursor.nextWithAtLeast(toSkip + first.room());
             for (Match<T> match : fromStart ? page.withPassed() : page.matches()) {
                 if (toSkip > 0) {
                     toSkip--;
@@ -89,22 +90,22 @@ final class Search<T> {
     }
 
     /** A late page is found in two passes, so that only the sort keys of the entities before it are held. */
-    private void sort(byte @Nullable [] behind, int limit) {
+    private void sort(byte @Nullable [] after, int limit) {
         if (toSkip > (long) PAGES_HELD * limit) {
-            List<byte[]> skipped = lowest(behind, toSkip, new HashSet<>(), (sortKey, match) -> sortKey);
+            List<byte[]> skipped = lowest(after, toSkip, new HashSet<>(), (sortKey, match) -> sortKey);
             if (skipped.size() == toSkip) {
                 toSkip = 0;
                 sort(skipped.get(skipped.size() - 1), limit);
             }
         } else {
-            lowest(behind, toSkip + limit, ids, (sortKey, match) -> match.entity()).stream()
+            lowest(after, toSkip + limit, ids, (sortKey, match) -> match.entity()).stream()
                     .skip(toSkip)
                     .forEach(found::add);
         }
     }
 
     private <V> List<V> lowest(
-            byte @Nullable [] behind, long limit, Set<ByteBuffer> held, BiFunction<byte[], Match<T>, V> kept) {
+            byte @Nullable [] after, long limit, Set<ByteBuffer> held, BiFunction<byte[], Match<T>, V> kept) {
         FirstMatches<V> first = new FirstMatches<>(limit, held);
         long matches = 0;
         for (Branch<T> branch : plan.unordered()) {
@@ -112,7 +113,7 @@ final class Search<T> {
                 Cursor.Page<T> page = cursor.next();
                 for (Match<T> match : page.withPassed()) {
                     byte[] sortKey = keyset.sortKey(match.values());
-                    if (behind == null || Arrays.compareUnsigned(sortKey, behind) > 0) {
+                    if (after == null || Arrays.compareUnsigned(sortKey, after) > 0) {
                         first.offer(sortKey, match.address(), kept.apply(sortKey, match));
                     }
                 }
@@ -126,7 +127,7 @@ final class Search<T> {
 
     /** {@code findAll} has no such limit, as its caller expects every entity to be read. */
     private void requireFewEnough(long matches) {
-        if (matches > MAX_SORTED && !query.isOfAll()) {
+        if (matches > MAX_SORTED && !query.matchesAll()) {
             throw new InvalidDataAccessApiUsageException(
                     ("A query on %s has over 100,000 matches, too many to sort. Narrow it, or have one index serve it"
                                     + " and order it by that index's property.")

@@ -11,7 +11,7 @@ import org.springframework.data.domain.Window;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 
-/** What a derived method gives. Its repository converts that to the declared collection, and projects the entities. */
+/** The kind of result of a derived method. Its repository turns that into the declared collection or projection. */
 enum Shape {
     OPTIONAL,
     ENTITY,
@@ -43,19 +43,17 @@ enum Shape {
             case COUNT -> NUMBERS.get(type);
             case DELETE -> nothing ? LONG : ofEntities == LIST ? LIST : NUMBERS.get(type);
         };
-        Assert.notNull(
-                shape,
-                () -> "returns %s. Make it return %s."
-                        .formatted(
-                                returned,
-                                switch (action) {
-                                    case FIND ->
-                                        "a %s, or an Optional, List, Stream, Page, Slice or Window of it"
-                                                .formatted(entity.getSimpleName());
-                                    case EXISTS -> "a boolean";
-                                    case COUNT -> "a long";
-                                    case DELETE -> "a long, a List, or nothing";
-                                }));
+        Assert.notNull(shape, () -> "returns %s. Make it return %s.".formatted(returned, allowedFor(action, entity)));
         return shape;
+    }
+
+    private static String allowedFor(MethodName.Action action, Class<?> entity) {
+        return switch (action) {
+            case FIND ->
+                "a %s, or an Optional, List, Stream, Page, Slice or Window of it".formatted(entity.getSimpleName());
+            case EXISTS -> "a boolean";
+            case COUNT -> "a long";
+            case DELETE -> "a long, a List, or nothing";
+        };
     }
 }

@@ -38,7 +38,7 @@ final class TextPattern {
         return pattern;
     }
 
-    /** As in SQL, {@code %} is any text and {@code _} any character. A backslash before either, or itself, escapes. */
+    /** As in SQL, {@code %} is any text and {@code _} any character. A backslash escapes either, and itself. */
     static TextPattern like(String source) {
         TextPattern pattern = new TextPattern(source);
         int[] characters = source.codePoints().toArray();
