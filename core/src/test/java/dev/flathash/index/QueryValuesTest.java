@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.annotation.Id;
@@ -255,6 +256,14 @@ class QueryValuesTest extends IndexContract {
         Date date = new Date();
 
         long millis = System.currentTimeMillis();
+
+        long afterUnpark = unparkAndReadClock();
+
+        /** Any lock may leave its thread such a permit, which ends the next park at once. */
+        static long unparkAndReadClock() {
+            LockSupport.unpark(Thread.currentThread());
+            return System.currentTimeMillis();
+        }
     }
 
     @Test
@@ -266,6 +275,6 @@ class QueryValuesTest extends IndexContract {
                 .filteredOn(property -> property.declaredDefault() != null
                         && property.declaredDefault().isComputed())
                 .map(MappedProperty::name)
-                .containsExactlyInAnyOrder("date", "millis");
+                .containsExactlyInAnyOrder("date", "millis", "afterUnpark");
     }
 }

@@ -1,6 +1,7 @@
 package dev.flathash.internal.mapping;
 
 import dev.flathash.HashEntity.Defaults;
+import dev.flathash.internal.retry.Ticker;
 import dev.flathash.internal.text.Codec;
 import dev.flathash.internal.text.Redactor;
 import dev.flathash.internal.text.Utf8;
@@ -10,7 +11,6 @@ import java.util.Date;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.mapping.PersistentEntity;
@@ -120,7 +120,7 @@ final class DeclaredDefaults<T> {
             Object value = instances.initialValue(index, first);
             if (value instanceof Date || value instanceof Temporal || (value instanceof Long number && number != 0)) {
                 // It may be the present time, on which two instances agree within one millisecond.
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+                waitOneMillisecond();
             }
             if (!Objects.deepEquals(value, instances.initialValue(index, second))) {
                 return new DeclaredDefault(null);
@@ -131,6 +131,14 @@ final class DeclaredDefaults<T> {
         } catch (RuntimeException | AssertionError refused) {
             samplesRefused = true;
             return new DeclaredDefault(null);
+        }
+    }
+
+    /** A park may end early, as it does when a lock has left the thread a permit. */
+    private static void waitOneMillisecond() {
+        long end = Ticker.SYSTEM.nanoTime() + TimeUnit.MILLISECONDS.toNanos(1);
+        while (end - Ticker.SYSTEM.nanoTime() > 0) {
+            Ticker.SYSTEM.park(end - Ticker.SYSTEM.nanoTime());
         }
     }
 
