@@ -12,7 +12,6 @@ import dev.flathash.internal.text.Codecs;
 import dev.flathash.internal.text.Durations;
 import dev.flathash.internal.text.FieldCodecs;
 import dev.flathash.internal.text.Utf8;
-import java.lang.annotation.Annotation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.data.annotation.CreatedBy;
 import org.springframework.data.annotation.CreatedDate;
+import org.springframework.data.annotation.LastModifiedBy;
 import org.springframework.data.annotation.LastModifiedDate;
 import org.springframework.data.domain.AuditorAware;
 import org.springframework.data.mapping.MappingException;
@@ -96,10 +97,11 @@ public final class EntityModels {
         DeclaredDefaults<T> defaults =
                 new DeclaredDefaults<>(entity, properties, id, declared.defaults(), instantiators, codecs.redactor());
         List<MappedProperty> mapped = defaults.addTo(plain, problems);
-        AuditedDate created = audited(CreatedDate.class, properties, mapped, id, problems);
-        AuditedDate modified = audited(LastModifiedDate.class, properties, mapped, id, problems);
+        AuditingRules audited = new AuditingRules(properties, mapped, id, problems);
+        AuditedDate created = auditing ? audited.date(CreatedDate.class) : null;
+        AuditedDate modified = auditing ? audited.date(LastModifiedDate.class) : null;
         Auditors auditors = auditing && auditor != null && !annotations.isStoredElsewhere()
-                ? Auditors.of(auditor, properties, mapped, id, problems)
+                ? new Auditors(audited.auditor(CreatedBy.class), audited.auditor(LastModifiedBy.class), auditor)
                 : Auditors.NONE;
         checkKotlin(type, properties, problems);
         problems.throwIfAny();
@@ -191,31 +193,6 @@ public final class EntityModels {
         return indexed;
     }
 
-    private @Nullable AuditedDate audited(
-            Class<? extends Annotation> annotation,
-            List<HashProperty> properties,
-            List<MappedProperty> mapped,
-            @Nullable HashProperty id,
-            Problems problems) {
-        AuditedDate date = null;
-        for (HashProperty property : properties) {
-            if (!auditing || !property.isAnnotationPresent(annotation)) {
-                continue;
-            }
-            boolean second = date != null;
-            date = AuditedDate.of(mapped.get(properties.indexOf(property)));
-            if (date == null || second || property.equals(id) || property.hasRole()) {
-                problems.addWithStep(
-                        property,
-                        ("cannot be the @%s. Give that to one property with no other role: an Instant, LocalDateTime,"
-                                        + " OffsetDateTime, ZonedDateTime, LocalDate, Date, Timestamp or long.")
-                                .formatted(annotation.getSimpleName()),
-                        "Set flathash.auditing=false if you fill in the dates yourself");
-            }
-        }
-        return date;
-    }
-
     /** Leaves out a property without a codec, which the shape rules have reported. */
     private List<MappedProperty> map(
             List<HashProperty> properties,
@@ -228,8 +205,9 @@ public final class EntityModels {
         for (HashProperty property : properties) {
             ExpiresAfter expires = property.findAnnotation(ExpiresAfter.class);
             Duration lifetime = expires == null ? null : duration(expires.value(), "@ExpiresAfter", property, problems);
+            byte[] field = Utf8.encode(property.fieldName());
             MappedProperty.Spill spill = property.isAnnotationPresent(Overflow.class)
-                    ? new MappedProperty.Spill(++spills, Utf8.encode(property.fieldName() + "@"))
+                    ? new MappedProperty.Spill(++spills, EntitySchema.markerOf(field))
                     : null;
             property.codecIn(codecs)
                     .map(codec ->
@@ -238,7 +216,7 @@ public final class EntityModels {
                             mapped.size(),
                             property.getName(),
                             property.valueType(),
-                            Utf8.encode(property.fieldName()),
+                            field,
                             property.aliases().stream().map(Utf8::encode).toList(),
                             codec,
                             property.equals(id) || property.isVersionProperty() ? codec : FieldCodecs.of(codec, layout),
