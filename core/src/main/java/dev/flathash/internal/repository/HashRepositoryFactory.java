@@ -37,9 +37,11 @@ public final class HashRepositoryFactory extends RepositoryFactorySupport {
             "This method needs FlatHash's own Hashes bean, which was replaced. Mock the repository too.";
 
     private final Hashes hashes;
+    private final EntityMappingContext mapping;
 
     public HashRepositoryFactory(Hashes hashes) {
         this.hashes = hashes;
+        this.mapping = new EntityMappingContext(hashes);
     }
 
     /** The entity of a repository interface, or {@code Object} if it names none. */
@@ -52,7 +54,7 @@ public final class HashRepositoryFactory extends RepositoryFactorySupport {
     }
 
     /**
-     * Tells what is wrong with each query method of an interface, where {@link #getRepository} stops at the first.
+     * Lists what is wrong with all query methods of an interface. {@link #getRepository} stops at the first fault.
      *
      * @param fragments the types whose methods the application implements itself
      */
@@ -82,7 +84,7 @@ public final class HashRepositoryFactory extends RepositoryFactorySupport {
         R repository = super.getRepository(type, fragments);
         if (hashes.repository(entityOf(type)) instanceof DefaultHashRepository<?> ours) {
             Advised proxy = (Advised) repository;
-            // The last two advisors run the method. Any before them may be a check, and must not be passed over.
+            // The last two advisors run the method. Those before them, such as null checks, must still run.
             proxy.addAdvisor(
                     proxy.getAdvisorCount() - 2,
                     new NearCacheShortcut(ours, getRepositoryInformation(getRepositoryMetadata(type), fragments)));
@@ -92,8 +94,7 @@ public final class HashRepositoryFactory extends RepositoryFactorySupport {
 
     @Override
     public EntityInformation<?, ?> getEntityInformation(RepositoryMetadata metadata) {
-        return new PersistentEntityInformation<>(
-                new EntityMappingContext(hashes).getRequiredPersistentEntity(metadata.getDomainType()));
+        return new PersistentEntityInformation<>(mapping.getRequiredPersistentEntity(metadata.getDomainType()));
     }
 
     @Override

@@ -6,7 +6,6 @@ import java.util.List;
 import org.springframework.data.domain.Page;
 import org.springframework.data.domain.Pageable;
 import org.springframework.data.domain.Sort;
-import org.springframework.util.Assert;
 
 /** The methods of Spring Data's base interfaces that pass over all entities. */
 public final class ListingMethods<T> {
@@ -22,12 +21,10 @@ public final class ListingMethods<T> {
     }
 
     public List<T> findAll(Sort sort) {
-        Assert.notNull(sort, "The Sort must not be null");
         return queries().findAll(sort);
     }
 
     public Page<T> findAll(Pageable pageable) {
-        Assert.notNull(pageable, "The Pageable must not be null");
         return queries().findAll(pageable);
     }
 
