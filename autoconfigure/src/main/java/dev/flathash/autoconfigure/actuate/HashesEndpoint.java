@@ -67,7 +67,7 @@ final class HashesEndpoint {
     @ReadOperation
     public WebEndpointResponse<Map<String, Object>> detail(@Selector String keyspace) {
         if (keyspaces.find(keyspace).isEmpty()) {
-            return unknown();
+            return unknownKeyspace();
         }
         return withJobs(
                 () -> withIndexes(ReportJson.detail(inspector.inspect(keyspace)), keyspace::equals),
@@ -79,7 +79,7 @@ final class HashesEndpoint {
         if (!allowCompaction) {
             return forbidden("compaction");
         }
-        return keyspaces.find(keyspace).isEmpty() ? unknown() : start(() -> jobs.compact(keyspace));
+        return keyspaces.find(keyspace).isEmpty() ? unknownKeyspace() : start(() -> jobs.compact(keyspace));
     }
 
     @DeleteOperation
@@ -89,7 +89,7 @@ final class HashesEndpoint {
                 : forbidden("compaction");
     }
 
-    /** It neither drops nor converts: what destroys data is written in code. */
+    /** It drops no field and converts no value. A rewrite that can destroy data must be started from code. */
     @WriteOperation
     public WebEndpointResponse<Map<String, Object>> rewrite(
             @Selector String keyspace, @Selector String job, @Nullable Boolean dryRun) {
@@ -170,7 +170,7 @@ final class HashesEndpoint {
         return error(WebEndpointResponse.STATUS_NOT_FOUND, "The only job under a keyspace is rewrite.");
     }
 
-    private static WebEndpointResponse<Map<String, Object>> unknown() {
+    private static WebEndpointResponse<Map<String, Object>> unknownKeyspace() {
         return error(
                 WebEndpointResponse.STATUS_NOT_FOUND,
                 "There is no such keyspace. Add one that no class declares to flathash.inspection.keyspaces.");

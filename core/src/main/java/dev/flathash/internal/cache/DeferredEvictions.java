@@ -47,8 +47,8 @@ final class DeferredEvictions {
     }
 
     /** Returns false if there is no room for them, or the application is stopping. */
-    synchronized boolean add(List<Address> leased, DataAccessException cause) {
-        long added = leased.stream().filter(address -> !includes(address)).count();
+    synchronized boolean add(List<Address> addresses, DataAccessException cause) {
+        long added = addresses.stream().filter(address -> !includes(address)).count();
         if (context.scheduler().isClosed() || deferred.size() + added > LIMIT) {
             return false;
         }
@@ -61,10 +61,10 @@ final class DeferredEvictions {
                             this::send,
                             failure -> logger.debug("Evictions still wait", failure));
         }
-        leased.forEach(address -> deferred.put(
+        addresses.forEach(address -> deferred.put(
                 ByteBuffer.wrap(address.key()),
                 new Address(address.id(), address.encodedId(), address.keys().clone(), address.redactor())));
-        context.events().cacheEvictionsDeferred(keyspace, leased.size());
+        context.events().cacheEvictionsDeferred(keyspace, addresses.size());
         if (throttle.admits()) {
             logger.warn("Evictions from %s wait for the store. %s".formatted(keyspace, cause.getMessage()));
         }
@@ -84,10 +84,10 @@ final class DeferredEvictions {
             delete.accept(batch);
             batch.forEach(address -> deferred.remove(ByteBuffer.wrap(address.key()), address));
         });
-        restIfDone();
+        stopIfDone();
     }
 
-    private synchronized void restIfDone() {
+    private synchronized void stopIfDone() {
         if (retry != null && deferred.isEmpty()) {
             retry.cancel();
             retry = null;

@@ -29,55 +29,55 @@ public final class Evictor {
     }
 
     /**
-     * Removes entries with their leases.
+     * Removes entries. If an address has the key of a lease too, that is removed with it.
      *
-     * @param tolerated tells the failures after which it is enough that the eviction is made later
+     * @param tolerated the failures that the caller need not see, as long as the eviction is deferred
      */
-    public void evict(List<Address> leased, Predicate<DataAccessException> tolerated) {
+    public void evict(List<Address> addresses, Predicate<DataAccessException> tolerated) {
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
             AfterCommit own = TransactionWork.join(this, AfterCommit.class, AfterCommit::new);
-            leased.forEach(address -> own.addresses.put(ByteBuffer.wrap(address.key()), address));
+            addresses.forEach(address -> own.evicted.put(ByteBuffer.wrap(address.key()), address));
         }
-        remove(leased, tolerated);
+        remove(addresses, tolerated);
     }
 
     /** Evicts once, for a transaction that has ended and so must see no exception. */
-    public void evictQuietly(List<Address> leased) {
+    public void evictQuietly(List<Address> addresses) {
         try {
-            remove(leased, failure -> true);
+            remove(addresses, failure -> true);
         } catch (DataAccessException failure) {
             logger.error(
                     "A transaction has committed, and up to %d of its rows stay cached until they expire"
-                            .formatted(leased.size()),
+                            .formatted(addresses.size()),
                     failure);
         }
     }
 
-    /** Keeps evictions for later, if the failure is an outage and there is room. Returns whether it has. */
-    public boolean defer(List<Address> leased, DataAccessException failure) {
-        return CacheOptions.isOutage(failure) && deferred.add(leased, failure);
+    /** Keeps evictions for later, if the failure is an outage and there is room. Returns whether it kept them. */
+    public boolean defer(List<Address> addresses, DataAccessException failure) {
+        return CacheOptions.isOutage(failure) && deferred.add(addresses, failure);
     }
 
     /** Tells whether an eviction is still to come, so that what is cached must not be served to this thread. */
     public boolean isPending(Address address) {
         AfterCommit own = TransactionWork.find(this, AfterCommit.class);
-        return deferred.includes(address) || (own != null && own.addresses.containsKey(ByteBuffer.wrap(address.key())));
+        return deferred.includes(address) || (own != null && own.evicted.containsKey(ByteBuffer.wrap(address.key())));
     }
 
     public void close() {
         deferred.close();
     }
 
-    private void remove(List<Address> leased, Predicate<DataAccessException> tolerated) {
+    private void remove(List<Address> addresses, Predicate<DataAccessException> tolerated) {
         try {
             Batches.forEach(
-                    leased,
+                    addresses,
                     batch -> MovingSlots.withoutWaiting(() -> {
                         delete.accept(batch);
                         return batch;
                     }));
         } catch (DataAccessException failure) {
-            if (!defer(leased, failure) || !tolerated.test(failure)) {
+            if (!defer(addresses, failure) || !tolerated.test(failure)) {
                 throw failure;
             }
         }
@@ -86,7 +86,7 @@ public final class Evictor {
     /** The evictions of one transaction. */
     private final class AfterCommit extends TransactionWork {
 
-        private final Map<ByteBuffer, Address> addresses = new HashMap<>();
+        private final Map<ByteBuffer, Address> evicted = new HashMap<>();
 
         AfterCommit() {
             super(Evictor.this);
@@ -95,7 +95,7 @@ public final class Evictor {
         @Override
         protected void end(int status) {
             if (status != STATUS_ROLLED_BACK) {
-                evictQuietly(List.copyOf(addresses.values()));
+                evictQuietly(List.copyOf(evicted.values()));
             }
         }
     }

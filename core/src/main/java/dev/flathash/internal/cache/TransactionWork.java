@@ -6,9 +6,9 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * What a cache has left to do when a transaction ends. It is bound to the thread, under its owner, until the commit
- * begins. Work that comes after that, from a flush or a callback, makes a second instance. So each instance unbinds and
- * rebinds only itself.
+ * What a cache has left to do when a transaction ends. It is a resource of the transaction, with its owner as the key,
+ * until the commit begins. A flush or a callback may add work after that, which makes a second instance with the same
+ * key. So each instance unbinds and rebinds only itself.
  */
 public abstract class TransactionWork implements TransactionSynchronization {
 
@@ -58,7 +58,7 @@ public abstract class TransactionWork implements TransactionSynchronization {
         }
     }
 
-    /** A manager that has joined another's transaction calls back later, or on another thread. */
+    /** Unbinds now, as a manager that joined an outer transaction may complete later, or on another thread. */
     @Override
     public void beforeCompletion() {
         unbind();

@@ -35,7 +35,7 @@ final class EntityTotals {
         this.unknownFields = new FieldCounter(names);
     }
 
-    /** Takes a hash that was read, with its names and values in turn. */
+    /** Takes a hash that was read, with its items: a name, its value, the next name and so on. */
     void add(MeasuredHash hash, List<byte[]> items, ListpackSize size) {
         List<byte[]> lean = new ArrayList<>();
         boolean readable = true;
@@ -45,8 +45,9 @@ final class EntityTotals {
             byte[] name = items.get(i);
             byte[] value = items.get(i + 1);
             nameBytes += name.length;
-            aliased |= schema.roleOf(name) == Schema.Role.ALIAS;
-            if (schema.roleOf(name) == Schema.Role.UNKNOWN) {
+            Schema.Role role = schema.roleOf(name);
+            aliased |= role == Schema.Role.ALIAS;
+            if (role == Schema.Role.UNKNOWN) {
                 unknown = true;
                 unknownFields.add(hash.field(name, value.length));
             }
@@ -94,7 +95,7 @@ final class EntityTotals {
         return shortened;
     }
 
-    /** Scales the savings up to a keyspace of so many hashes. */
+    /** Scales the savings up from the sample to all the keys of the keyspace. */
     EntityReport report(long keys) {
         double scale = (double) keys / Math.max(1, hashes);
         return new Report(

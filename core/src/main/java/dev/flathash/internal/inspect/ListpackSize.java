@@ -15,12 +15,9 @@ enum ListpackSize {
     ENGINE {
         @Override
         long of(List<byte[]> items) {
-            return roundUp(
-                    20
-                            + items.stream()
-                                    .mapToLong(item -> item.length + (item.length < 128 ? 1 : 2))
-                                    .sum(),
-                    8);
+            long bytes =
+                    20 + items.stream().mapToLong(ListpackSize::engineEntry).sum();
+            return roundUp(bytes, 8);
         }
     },
 
@@ -28,18 +25,22 @@ enum ListpackSize {
     REDIS {
         @Override
         long of(List<byte[]> items) {
-            long bytes = 7 + items.stream().mapToLong(ListpackSize::entry).sum();
+            long bytes = 7 + items.stream().mapToLong(ListpackSize::redisEntry).sum();
             return roundUp(bytes, Math.max(8, Long.highestOneBit(bytes - 1) / 4));
         }
     };
 
     private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
 
-    /** Takes names and values in turn. */
+    /** Takes names and values, alternating. */
     abstract long of(List<byte[]> items);
 
+    private static long engineEntry(byte[] item) {
+        return item.length + (item.length < 128 ? 1L : 2L);
+    }
+
     /** An entry has a header, its data and its own length. An integer is stored in binary. */
-    private static long entry(byte[] item) {
+    private static long redisEntry(byte[] item) {
         String text = item.length <= 19 ? new String(item, ISO_8859_1) : "";
         if (!INTEGER.matcher(text).matches()) {
             return item.length + (item.length < 64 ? 2L : item.length < 126 ? 3L : 4L);

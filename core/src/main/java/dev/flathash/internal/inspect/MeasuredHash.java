@@ -51,7 +51,7 @@ final class MeasuredHash {
     @Nullable
     List<Field> fields;
 
-    /** Its names and values in turn. Null unless it was light enough to be fetched. */
+    /** Its names and values, alternating. Null unless it was small enough to be fetched. */
     @Nullable
     List<byte[]> items;
 

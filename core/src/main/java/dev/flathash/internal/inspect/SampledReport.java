@@ -8,7 +8,7 @@ import java.util.Map;
 /**
  * One sample of every keyspace, with what only the endpoint shows.
  *
- * @param strings the strings outside all keyspaces that features have asked to have counted, by name
+ * @param strings the counts of strings that belong to no keyspace, such as receipts, by name
  */
 public record SampledReport(
         String backend, Thresholds thresholds, Map<String, KeyspaceReport> keyspaces, Map<String, StringSample> strings)

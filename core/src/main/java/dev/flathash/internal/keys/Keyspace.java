@@ -171,6 +171,10 @@ public final class Keyspace {
             return new Content(owner, 0, 0, true, Set.of());
         }
 
+        boolean hasHashes() {
+            return maxFields > 0;
+        }
+
         /** Describes hashes whose field names are data, as those of counters are. */
         public Content(String owner, int maxFields, int maxValueBytes, boolean expires, Set<String> overflowFields) {
             this(owner, maxFields, maxValueBytes, expires, overflowFields, Set.of(), null);

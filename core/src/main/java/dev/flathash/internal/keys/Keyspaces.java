@@ -70,7 +70,7 @@ public final class Keyspaces {
         redactor.declare(Utf8.encode(name + ":"), Set.of());
     }
 
-    /** Has the report count, under a name of their own, some strings that belong to no keyspace. */
+    /** Adds strings that belong to no keyspace to the report, which counts them under the given name. */
     public void addStrings(String name, String scanPattern) {
         stringPatterns.put(name, scanPattern);
     }
@@ -89,7 +89,7 @@ public final class Keyspaces {
     /** All keyspaces of hashes, the foreign ones among them, by name. */
     public List<Keyspace> all() {
         return Stream.concat(byName.values().stream(), foreign())
-                .filter(keyspace -> keyspace.content().maxFields() > 0)
+                .filter(keyspace -> keyspace.content().hasHashes())
                 .sorted(Comparator.comparing(Keyspace::name))
                 .toList();
     }

@@ -2,14 +2,14 @@ package dev.flathash.internal.keys;
 
 import org.jspecify.annotations.Nullable;
 
-/** What the class of a keyspace makes of stored fields. The report asks it. */
+/** Tells the report how an entity's class reads the fields that are stored. */
 public interface Schema {
 
     Class<?> type();
 
     Role roleOf(byte[] field);
 
-    /** Tells whether the class can read a value. It ignores a field that is no property's, so that passes. */
+    /** Tells whether the class can read a value. That is true for any field that it ignores. */
     boolean canRead(byte[] field, byte[] value);
 
     /** Returns what the lean layout stores in place of a value that the class can read, or null for nothing. */

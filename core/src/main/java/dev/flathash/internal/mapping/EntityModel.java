@@ -47,8 +47,8 @@ public record EntityModel<T>(
     }
 
     /**
-     * Tells whether a property's field stays until a write removes it. While a hash has such a field, it needs no id to
-     * exist.
+     * Tells whether a property's field stays until a write removes it. Such a field keeps its hash in existence, so the
+     * id need not be stored.
      */
     public boolean isLasting(MappedProperty property) {
         return !property.equals(id)

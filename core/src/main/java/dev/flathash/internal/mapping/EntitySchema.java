@@ -24,7 +24,7 @@ public final class EntitySchema implements Schema {
         model.properties().forEach(property -> property.aliases().forEach(alias -> add(property, alias, Role.ALIAS)));
     }
 
-    /** The field of a long value's marker. */
+    /** Names the field that marks a value as overflowed. */
     public static byte[] markerOf(byte[] field) {
         return Utf8.join(field, Utf8.encode("@"));
     }

@@ -20,8 +20,8 @@ import org.springframework.util.ClassUtils;
  * @param index its place in {@link EntityModel#properties()}, and in every array of an entity's values
  * @param type as declared, so it may be primitive
  * @param aliases the other names that its field may have
- * @param codec that of its type, which is strict
- * @param fieldCodec that of its field, which writes the class's layout and reads what related types wrote
+ * @param codec reads and writes exactly its type
+ * @param fieldCodec writes the class's layout, and also reads what a related type has written
  * @param spill where a long value goes if it is {@code @Overflow}
  * @param singleUse whether {@code save} writes it only when it creates the entity
  * @param lifetime its own lifetime in milliseconds if it is {@code @ExpiresAfter}
@@ -68,7 +68,7 @@ public record MappedProperty(
         return Stream.concat(Stream.of(field), aliases.stream()).toList();
     }
 
-    /** Tells whether a value can pass a limit, so that a version of the class may have made it {@code @Overflow}. */
+    /** Tells whether a value can exceed the limit. If so, another version of the class may have it overflow. */
     public boolean mayBeLong(int maxValueBytes) {
         Class<?> boxed = codec.type();
         boolean fitsDefaultLimit = boxed.isEnum()

@@ -9,13 +9,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The ways in which versions of a class may name some properties. A stored digest of field names can only be recognised
- * by trying them.
+ * Lists the field names that other versions of a class may give its properties, going by their aliases. A stored digest
+ * of field names can only be recognised by trying each naming.
  */
 public final class Namings {
 
     /** Enough for every mix of ten renamed properties. */
-    private static final int MOST_MIXES = 1024;
+    private static final int MAX_MIXES = 1024;
 
     private Namings() {}
 
@@ -30,7 +30,7 @@ public final class Namings {
         int mixes = renamed.size() < 2 ? 0 : 1;
         for (MappedProperty property : renamed) {
             mostNames = Math.max(mostNames, property.names().size());
-            mixes = Math.min(MOST_MIXES, mixes * property.names().size());
+            mixes = Math.min(MAX_MIXES, mixes * property.names().size());
         }
         return Stream.concat(
                 IntStream.range(0, mostNames).mapToObj(Namings::nth),

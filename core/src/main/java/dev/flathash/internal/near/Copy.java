@@ -22,9 +22,10 @@ final class Copy {
     private volatile @Nullable Object shared;
 
     /**
-     * Makes a copy that may be served for {@code millis} after {@code readAt}, which is what {@code PTTL} said.
+     * Makes a copy that may be served for {@code millis} after {@code readAt}.
      *
      * @param readAt taken before the read was sent, so that the copy expires no later than the stored entity
+     * @param millis the lifetime that is left, as {@code PTTL} gives it
      */
     Copy(@Nullable Object id, ScriptResult result, Watch watch, long readAt, long millis) {
         this.id = id;

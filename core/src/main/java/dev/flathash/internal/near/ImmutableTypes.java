@@ -18,7 +18,7 @@ final class ImmutableTypes {
 
     private ImmutableTypes() {}
 
-    /** Tells whether a type is an immutable value, or a record whose components all are, transient ones included. */
+    /** Tells whether a type is an immutable value, or a record of such values. Transient components count too. */
     static boolean includes(Class<?> type) {
         return isValue(type)
                 || (type.isRecord()
@@ -27,7 +27,7 @@ final class ImmutableTypes {
                                 .allMatch(ImmutableTypes::isValue));
     }
 
-    /** As {@link #includes}, and also for what {@code List.of} or {@code Stream.toList} makes of such objects. */
+    /** Accepts an object of such a type, and a list of them that {@code List.of} or {@code Stream.toList} made. */
     static boolean isImmutable(Object value) {
         return value instanceof List<?> items
                 ? LISTS.contains(items.getClass())

@@ -64,14 +64,14 @@ public final class NearCaches implements KeyListener, AutoCloseable {
         return copies == null ? null : new NearStrings(copies);
     }
 
-    private @Nullable Copies open(Keyspace keyspace, int maxEntries, String request) {
+    private @Nullable Copies open(Keyspace keyspace, int maxEntries, String declaration) {
         Tracker shared = tracker();
         if (shared == null) {
             return null;
         }
         Assert.state(
                 ClassUtils.isPresent(CAFFEINE, NearCaches.class.getClassLoader()),
-                () -> request + ", which needs Caffeine on Redis. Add com.github.ben-manes.caffeine:caffeine.");
+                () -> declaration + ", which needs Caffeine on Redis. Add com.github.ben-manes.caffeine:caffeine.");
         Copies copies = new Copies(keyspace, maxEntries, context.store(), shared);
         caches.add(copies);
         context.events().nearCacheOpened(keyspace.name(), copies);

@@ -29,7 +29,7 @@ public final class BaseMethods<T, ID> {
     private final HashRepository<T> repository;
     private final boolean idsAsText;
 
-    /** Passes ids on as text if told to, for an interface that declares another type of id than the entity has. */
+    /** {@code idsAsText} is for an interface whose type of id differs from the entity's, as Long from String. */
     BaseMethods(HashRepository<T> repository, boolean idsAsText) {
         this.repository = repository;
         this.idsAsText = idsAsText;

@@ -28,7 +28,7 @@ import org.springframework.util.Assert;
 /** Runs a query method, and turns the entities that it finds into the projections that it returns. */
 final class DerivedQuery<T> implements RepositoryQuery {
 
-    private static final Pattern FINDS_NOTHING = Pattern.compile("(count|exists|delete|remove).*");
+    private static final Pattern NOT_A_FINDER = Pattern.compile("(count|exists|delete|remove).*");
     private static final Pattern DISTINCT = Pattern.compile("((?!By).)*Distinct.*");
 
     private final EntityType<T> type;
@@ -37,7 +37,7 @@ final class DerivedQuery<T> implements RepositoryQuery {
     private final QueryMethod queryMethod;
     private final Map<Class<?>, Projection<?>> classProjections = new ConcurrentHashMap<>();
 
-    /** Throws if the method cannot be implemented, in words that go on from its name. */
+    /** Throws if the method cannot be implemented. The message continues a sentence that starts with its name. */
     DerivedQuery(
             DefaultHashRepository<T> repository,
             Method method,
@@ -55,7 +55,7 @@ final class DerivedQuery<T> implements RepositoryQuery {
         this.query = repository.queries().derive(metadata.getRepositoryInterface(), method);
         this.queryMethod = new QueryMethod(method, metadata, projections, DefaultParameters::new);
         if (queryMethod.isCollectionQuery()
-                || !FINDS_NOTHING.matcher(method.getName()).matches()) {
+                || !NOT_A_FINDER.matcher(method.getName()).matches()) {
             check(queryMethod.getResultProcessor().getReturnedType());
         }
     }

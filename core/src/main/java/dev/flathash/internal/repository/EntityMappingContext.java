@@ -37,7 +37,7 @@ public final class EntityMappingContext
     protected <T> BasicPersistentEntity<?, FlatProperty> createPersistentEntity(TypeInformation<T> type) {
         return new BasicPersistentEntity<T, FlatProperty>(type) {
 
-            /** Spring Data REST applies a PUT in place unless it is told so, and loses what it sets on a record. */
+            /** Without this, Spring Data REST applies a PUT to a record in place, and the new values are lost. */
             @Override
             public boolean isImmutable() {
                 return Streamable.of(this).stream()

@@ -10,8 +10,8 @@ import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
 import org.springframework.data.repository.core.RepositoryInformation;
 
 /**
- * Answers {@code findById} from the near cache ahead of Spring Data's dispatch, which takes as long as such a read,
- * and of its timer, which takes longer.
+ * Answers {@code findById} from the near cache before Spring Data dispatches and times the call. The dispatch takes as
+ * long as a hit, and the timer takes longer.
  */
 @SuppressWarnings("serial") // A repository is never serialized.
 final class NearCacheShortcut extends StaticMethodMatcherPointcutAdvisor {

@@ -9,21 +9,22 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spells an instant as a decimal number of milliseconds since the epoch, with a fraction only if it is finer.
+ * Encodes an instant as a decimal number of milliseconds since the epoch, with a fraction only if it is finer.
  *
  * <p>The number is zero, or has 11 to 15 digits before its point. With fewer it could be another program's seconds, and
- * with more its microseconds.
+ * with more its microseconds. Whole, positive milliseconds are the usual case, and need no {@code BigDecimal}.
  */
 final class EpochMillis {
 
     private static final int NANOS_PER_MILLI = 1_000_000;
-    private static final int LEAST_DIGITS = 11;
-    private static final int MOST_DIGITS = 15;
+    private static final int MIN_DIGITS = 11;
+    private static final int MAX_DIGITS = 15;
     private static final Pattern NUMBER = Pattern.compile("0|-?[1-9]\\d{10,14}(?:\\.\\d{1,6})?");
 
-    /** The seconds of the positive numbers start here, and end before {@link #END}. */
+    /** The first second whose milliseconds have 11 digits. */
     private static final long START = 10_000_000;
 
+    /** The first second whose milliseconds have 16 digits. */
     private static final long END = 1_000_000_000_000L;
 
     private EpochMillis() {}
@@ -46,10 +47,10 @@ final class EpochMillis {
         while (digits < bytes.length && bytes[digits] >= '0' && bytes[digits] <= '9') {
             millis = 10 * millis + bytes[digits++] - '0';
         }
-        if (digits == bytes.length && digits >= LEAST_DIGITS && digits <= MOST_DIGITS && bytes[0] != '0') {
+        if (digits == bytes.length && digits >= MIN_DIGITS && digits <= MAX_DIGITS && bytes[0] != '0') {
             return Instant.ofEpochMilli(millis);
         }
-        // A dash after digits ends the year of a text.
+        // Digits and then a dash are the year of an ISO date.
         if (digits > 0 && digits < bytes.length && bytes[digits] == '-') {
             return null;
         }

@@ -29,7 +29,7 @@ public final class FieldCodecs {
             "Correct the stored value, or register a converter. If the property has changed, convert its old values"
                     + " with HashJobs.rewrite.";
 
-    /** More than any {@code double} has. It bounds the integer that a short text can ask for. */
+    /** More than any {@code double} has. It keeps a text such as 1E999999999 from filling the heap. */
     private static final int MAX_EXPONENT = 400;
 
     /** The types that read epoch milliseconds. An instant's text is in UTC, so its number is too. */
@@ -39,7 +39,7 @@ public final class FieldCodecs {
             OffsetDateTime.class, instant -> instant.atOffset(ZoneOffset.UTC),
             ZonedDateTime.class, instant -> instant.atZone(ZoneOffset.UTC));
 
-    /** What each type tries when its own reader has failed. */
+    /** How each type reads the text of a related type, once its own reader has failed. */
     private static final Map<Class<?>, Function<String, ?>> FROM_RELATIVE = Map.of(
             Byte.class, text -> decimal(text).byteValueExact(),
             Short.class, text -> decimal(text).shortValueExact(),

@@ -43,8 +43,8 @@ record DeclaredRepository(Class<?> type) {
                 .anyMatch(annotation -> isOfOtherStore(annotation.getType()));
     }
 
-    /** Tells whether the scan of another module takes it for its own, be it ours or not. */
-    boolean isClaimed() {
+    /** Tells whether another module's scan defines a bean for it, even if it is ours. */
+    boolean isScannedByOtherModule() {
         return KeyValueRepository.class.isAssignableFrom(type)
                 || (Repository.class.isAssignableFrom(type) && hasSharedEntity());
     }

@@ -19,7 +19,7 @@ public final class HashTypes {
 
     private final Map<Class<?>, List<Class<?>>> types = new LinkedHashMap<>();
 
-    /** Takes the types, and for each its fragments, of which an entity has none. */
+    /** {@code fragments[i]} are those of {@code types[i]}. An entity has none. */
     public HashTypes(Class<?>[] types, Class<?>[][] fragments) {
         for (int i = 0; i < types.length; i++) {
             this.types.put(types[i], List.of(fragments[i]));

@@ -40,7 +40,7 @@ final class RedisRepositoryScan {
 
     private static boolean isRedisRepository(Class<?> type) {
         DeclaredRepository repository = new DeclaredRepository(type);
-        // That scan gives a KeyValueRepository its bean name, which RivalDefinitions passes on if it is ours.
+        // Even our own KeyValueRepository needs that scan: RivalDefinitions takes its bean name from there.
         return KeyValueRepository.class.isAssignableFrom(type)
                 || (!repository.isOurs() && AnnotatedElementUtils.hasAnnotation(repository.entity(), RedisHash.class));
     }

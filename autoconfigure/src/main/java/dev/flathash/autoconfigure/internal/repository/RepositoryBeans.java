@@ -31,7 +31,7 @@ public final class RepositoryBeans {
         return (R) hashes.repository(entity);
     }
 
-    /** The factory method of a bean that stands for an inner one. */
+    /** The factory method that exposes a repository whose factory bean is an inner bean. */
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The bean's definition states its type.
     public static <R> R expose(Object inner) {
         return (R) inner;

@@ -55,11 +55,11 @@ public final class RepositoryRegistrar implements ImportBeanDefinitionRegistrar 
                 .scan(packages)
                 .toList();
         Fragments fragments = new Fragments(packages, registry, environment, resources);
-        List<String> handMade = handMade();
+        List<String> definedByApplication = definedByApplication();
         Map<Class<?>, String[]> checked = new LinkedHashMap<>();
         for (Class<?> type : ours(found)) {
-            boolean replaced =
-                    handMade.stream().anyMatch(name -> beans.isTypeMatch(name, RepositoryBeans.typeOf(type)));
+            boolean replaced = definedByApplication.stream()
+                    .anyMatch(name -> beans.isTypeMatch(name, RepositoryBeans.typeOf(type)));
             if (!type.isInterface()) {
                 checked.put(type, new String[0]);
                 if (!replaced) {
@@ -93,14 +93,14 @@ public final class RepositoryRegistrar implements ImportBeanDefinitionRegistrar 
     }
 
     /** The repositories that the application defines itself, and not through a Spring Data module. */
-    private List<String> handMade() {
+    private List<String> definedByApplication() {
         return Stream.of(HashRepository.class, Repository.class)
                 .flatMap(type -> Stream.of(beans.getBeanNamesForType(type, true, false)))
                 .filter(name -> !beans.isTypeMatch("&" + name, RepositoryFactoryInformation.class))
                 .toList();
     }
 
-    /** An interface brings its entity along, from whichever package. */
+    /** Selects our entities and interfaces. An interface's entity counts even if its package was not scanned. */
     private static List<Class<?>> ours(List<Class<?>> found) {
         Set<Class<?>> types = new TreeSet<>(Comparator.comparing(Class::getName));
         for (Class<?> type : found) {
@@ -122,13 +122,13 @@ public final class RepositoryRegistrar implements ImportBeanDefinitionRegistrar 
         return registry.isBeanNameInUse(name) ? entity.getName() + "HashRepository" : name;
     }
 
-    /** The short name is left to a module that may yet claim the interface, until {@link RivalDefinitions} runs. */
+    /** If another module scans it too, that gets the short name, which {@link RivalDefinitions} makes an alias. */
     private static String interfaceBeanName(DeclaredRepository repository, BeanDefinitionRegistry registry) {
         Class<?> type = repository.type();
         Component named = AnnotatedElementUtils.getMergedAnnotation(type, Component.class);
         String name = named != null && !named.value().isEmpty()
                 ? named.value()
                 : StringUtils.uncapitalizeAsProperty(type.getSimpleName());
-        return repository.isClaimed() || registry.isBeanNameInUse(name) ? type.getName() : name;
+        return repository.isScannedByOtherModule() || registry.isBeanNameInUse(name) ? type.getName() : name;
     }
 }
