@@ -2,6 +2,9 @@ package dev.flathash.integrations;
 
 import java.io.NotSerializableException;
 import java.io.Serializable;
+import java.util.Date;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.data.redis.serializer.JdkSerializationRedisSerializer;
@@ -19,17 +22,32 @@ final class Serializers {
      * Returns the bean that a property names, or else JDK serialization. That finds classes as the context does, so
      * after a restart by devtools it finds the new ones.
      */
-    @SuppressWarnings("unchecked") // It has said that it takes any object.
+    @SuppressWarnings("unchecked") // It has shown that it takes any object.
     static RedisSerializer<Object> choose(String property, @Nullable String bean, ApplicationContext context) {
         if (!StringUtils.hasText(bean)) {
             return jdk(property, context.getClassLoader());
         }
         RedisSerializer<Object> serializer = context.getBean(bean, RedisSerializer.class);
         Assert.state(
-                serializer.canSerialize(Serializable.class),
-                () -> "%s names '%s', which writes only %s. Name a serializer that takes any object."
-                        .formatted(property, bean, serializer.getTargetType().getName()));
+                keepsClasses(serializer),
+                () -> ("%s names '%s', which does not read a value back as the class that it had. Name a serializer"
+                                + " for any object, such as GenericJacksonJsonRedisSerializer with default typing.")
+                        .formatted(property, bean));
         return serializer;
+    }
+
+    /** Jackson's serializers all claim to take any object, so it is tried. It may refuse a date, but not misread it. */
+    private static boolean keepsClasses(RedisSerializer<Object> serializer) {
+        return Stream.of("text", true).allMatch(value -> copy(value, serializer).equals(Optional.of(value)))
+                && copy(new Date(0), serializer).map(Date.class::isInstance).orElse(true);
+    }
+
+    private static Optional<Object> copy(Object value, RedisSerializer<Object> serializer) {
+        try {
+            return Optional.ofNullable(serializer.deserialize(serializer.serialize(value)));
+        } catch (RuntimeException refused) {
+            return Optional.empty();
+        }
     }
 
     /** Spring's own message is only "Cannot serialize". */

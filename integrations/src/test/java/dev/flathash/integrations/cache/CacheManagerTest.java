@@ -121,9 +121,39 @@ class CacheManagerTest extends CacheContract {
         CompletableFuture<Object> second = begin(2, late);
         late.complete("fresh");
         second.join();
+        assertThat(cached(2)).isEqualTo("fresh");
         early.complete("stale");
         first.join();
         assertThat(find(2)).isNotEqualTo("stale");
+    }
+
+    @Test
+    void theOuterOfTwoNestedLoadsIsGuardedToo() {
+        Runnable inner = () -> find(1);
+        Runnable eviction = () -> elsewhere(() -> books.evict(1));
+        Runnable reload = () -> elsewhere(inner);
+        for (List<Runnable> steps :
+                List.of(List.of(inner, eviction), List.of(eviction, inner), List.of(eviction, reload, inner))) {
+            books.evict(1);
+            books.find(1, () -> {
+                steps.forEach(Runnable::run);
+                return "stale";
+            });
+
+            assertThat(cached(1)).isNotEqualTo("stale");
+        }
+        assertThat(books.find(2, () -> "outer of " + find(2))).isEqualTo(cached(2));
+    }
+
+    @Test
+    void aFuturesLoadDoesNotOverwriteAPut() {
+        CompletableFuture<Object> value = new CompletableFuture<>();
+        CompletableFuture<Object> load = begin(1, value);
+        books.save(1, "saved");
+        value.complete("stale");
+        load.join();
+
+        assertThat(cached(1)).isNotEqualTo("stale");
     }
 
     /** {@code -Dcache.rounds=20000} tries more. */
@@ -158,22 +188,33 @@ class CacheManagerTest extends CacheContract {
     }
 
     @Test
-    void aPutAfterAFailedLoadNeverLeavesTheOldValue() {
+    void aPutIsStoredThoughAnEarlierMissStoredNothing() {
         assertThatIllegalStateException().isThrownBy(() -> books.find(1, CacheContract::fail));
-        books.save(1, "first");
-        assertThat(find(1)).isEqualTo("first");
+        elsewhere(() -> books.save(1, "old"));
+        books.save(1, "new");
 
-        assertThatIllegalStateException().isThrownBy(() -> books.find(2, CacheContract::fail));
-        elsewhere(() -> books.save(2, "old"));
-        books.save(2, "new");
-        assertThat(find(2)).isNotEqualTo("old");
+        assertThat(cached(1)).isEqualTo("new");
+    }
+
+    @Test
+    void aCacheThatTheApplicationKeepsStoresItsPuts() {
+        Cache codes = caches.getCache("books");
+        codes.get(1);
+        codes.evict(1);
+        codes.put(1, "first");
+        assertThat(cached(1)).isEqualTo("first");
+
+        codes.get(2);
+        books.evict(2);
+        codes.put(2, "second");
+        assertThat(cached(2)).isEqualTo("second");
     }
 
     @Test
     void aPutAfterAHitIsStoredThoughItsThreadOnceMissed() {
         Cache attempts = caches.getCache("books");
         attempts.get(1);
-        elsewhere(() -> attempts.put(1, 1));
+        books.save(1, 1);
 
         attempts.put(1, attempts.get(1, Integer.class) + 1);
 

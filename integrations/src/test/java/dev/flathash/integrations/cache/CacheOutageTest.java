@@ -2,6 +2,7 @@ package dev.flathash.integrations.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.awaitility.Awaitility.await;
 
 import dev.flathash.testsupport.Cleanup;
@@ -11,6 +12,9 @@ import dev.flathash.testsupport.ServerBuild;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
+import org.springframework.context.ApplicationContext;
 import org.springframework.dao.DataAccessException;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -19,14 +23,15 @@ import reactor.core.scheduler.Schedulers;
 class CacheOutageTest {
 
     private final RedisServer redis = Cleanup.AFTER_TEST.add(ServerBuild.REDIS_8_8.start());
-    private final Library.Books books = Cleanup.AFTER_TEST
-            .add(Library.start(List.of(redis.propertyValues())))
-            .getBean(Library.Books.class);
+    private final ApplicationContext application =
+            Cleanup.AFTER_TEST.add(Library.start(List.of(redis.propertyValues())));
+    private final Library.Books books = application.getBean(Library.Books.class);
 
     @Test
     void aFullStoreServesHitsAndEvictsAndLetsMissesLoad() {
         books.save(1, "one");
         books.save(2, "two");
+        assertThatIllegalStateException().isThrownBy(() -> books.find(3, CacheContract::fail));
         redis.client().call("CONFIG", "SET", "maxmemory", "1");
 
         books.evict(2);
@@ -34,6 +39,21 @@ class CacheOutageTest {
         assertThat(books.find(1, () -> "loaded")).isEqualTo("one");
         assertThat(books.find(2, () -> "loaded")).isEqualTo("loaded");
         assertThat(books.findOnce(2, () -> "again")).isEqualTo("again");
+        assertThat(books.findOnce(3, () -> "without a lock")).isEqualTo("without a lock");
+    }
+
+    /** Spring goes on like this if a {@code CacheErrorHandler} swallows the failure. */
+    @Test
+    void aLoadAfterAFailedReadIsNotStored() {
+        Cache cache = application.getBean(CacheManager.class).getCache("books");
+        redis.client().call("ACL", "SETUSER", "default", "-get");
+        assertThatExceptionOfType(DataAccessException.class).isThrownBy(() -> cache.get(1));
+        redis.client().call("ACL", "SETUSER", "default", "+get");
+
+        books.evict(1);
+        cache.put(1, "stale");
+
+        assertThat(books.find(1, () -> "loaded")).isEqualTo("loaded");
     }
 
     @Test

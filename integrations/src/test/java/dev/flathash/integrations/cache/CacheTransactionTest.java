@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -73,6 +74,46 @@ class CacheTransactionTest extends CacheContract {
 
             assertThat(cached(1)).isNull();
         }
+    }
+
+    @Test
+    void aPutThatIsNotStoredStillOvertakesALoad() {
+        books.evict(1);
+        books.find(1, () -> {
+            elsewhere(() -> TRANSACTIONS.executeWithoutResult(status -> books.save(1, "saved")));
+            return "stale";
+        });
+
+        assertThat(cached(1)).isNull();
+    }
+
+    @Test
+    void aPutInsideALoadOvertakesOtherLoads() {
+        books.find(1, () -> {
+            elsewhere(() -> TRANSACTIONS.executeWithoutResult(status -> books.find(1, () -> books.save(1, "created"))));
+            return "stale";
+        });
+
+        assertThat(cached(1)).isNotEqualTo("stale");
+    }
+
+    @Test
+    void aTransactionStoresNothingThatWasEvictedWhileItWaitedForItsTurn() {
+        double missed = misses();
+        Supplier<Object> slow = () -> {
+            call("UNLINK", "{%1$s}evicted:%1$s".formatted(KEY));
+            return "from an old snapshot";
+        };
+        CompletableFuture<Object> waiting = new CompletableFuture<>();
+        books.findOnce(1, () -> {
+            waiting.completeAsync(() -> TRANSACTIONS.execute(status -> books.findOnce(1, slow)));
+            soon().until(() -> misses() == missed + 2);
+            books.evict(1);
+            return "stale";
+        });
+
+        assertThat(waiting.join()).isEqualTo("from an old snapshot");
+        assertThat(cached(1)).isNull();
     }
 
     @Test

@@ -17,6 +17,7 @@ import org.springframework.boot.test.context.runner.ReactiveWebApplicationContex
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.OverridingClassLoader;
+import org.springframework.data.redis.serializer.JacksonJsonRedisSerializer;
 import org.springframework.data.redis.serializer.JdkSerializationRedisSerializer;
 import org.springframework.data.redis.serializer.RedisSerializer;
 import org.springframework.session.MapSessionRepository;
@@ -55,7 +56,11 @@ class SessionConfigurationTest {
         RedisSerializer<Object> lacking = new JdkSerializationRedisSerializer() {
             @Override
             public Object deserialize(byte[] bytes) {
-                throw new NoClassDefFoundError();
+                Object value = super.deserialize(bytes);
+                if (value instanceof Cart) {
+                    throw new NoClassDefFoundError();
+                }
+                return value;
             }
         };
         web.withPropertyValues(ON, "flathash.session.serializer=lacking")
@@ -90,9 +95,11 @@ class SessionConfigurationTest {
 
     @Test
     void aSerializerOfOneTypeIsRefused() {
-        web.withPropertyValues(ON, "flathash.session.serializer=text")
-                .withBean("text", RedisSerializer.class, RedisSerializer::string)
-                .run(context -> assertThat(context).getFailure().hasMessageContaining("writes only java.lang.String"));
+        web.withPropertyValues(ON, "flathash.session.serializer=carts")
+                .withBean("carts", RedisSerializer.class, () -> new JacksonJsonRedisSerializer<>(Cart.class))
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasMessageContaining("flathash.session.serializer names 'carts'"));
     }
 
     @Test

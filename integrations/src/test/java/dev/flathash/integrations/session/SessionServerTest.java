@@ -1,6 +1,7 @@
 package dev.flathash.integrations.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.springframework.session.FindByIndexNameSessionRepository.PRINCIPAL_NAME_INDEX_NAME;
 
@@ -18,7 +19,7 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.session.FindByIndexNameSessionRepository;
 import org.springframework.session.Session;
 
-/** Sessions on a server that allows little, or is down. */
+/** Sessions on a server that allows little, is full or is down. */
 @Matrix
 class SessionServerTest {
 
@@ -42,6 +43,39 @@ class SessionServerTest {
         assertThat(sessions.findByPrincipalName("ada")).containsOnlyKeys(session.getId());
         sessions.deleteById(session.getId());
         assertThat(sessions.findById(session.getId())).isNull();
+    }
+
+    @Test
+    void aFullStoreRenewsASessionRefusesToChangeItAndLogsOut() {
+        Session session = logIn();
+        String key = "shop:http-session:" + session.getId();
+        assertThat(sessions.findByPrincipalName("ada")).hasSize(1);
+        redis.client().call("PEXPIRE", key, 60_000);
+        redis.client().call("CONFIG", "SET", "maxmemory", "1");
+
+        session.setLastAccessedTime(Instant.now().plusSeconds(1));
+        sessions.save(session);
+        assertThat((Long) redis.client().call("PTTL", key)).isGreaterThan(60_000);
+
+        session.setAttribute("unsaved", 1);
+        assertThatThrownBy(() -> sessions.save(session)).hasMessageContaining("out of memory");
+        assertThatThrownBy(session::changeSessionId).hasMessageContaining("out of memory");
+        assertThat(sessions.findByPrincipalName("ada")).containsOnlyKeys(session.getId());
+
+        sessions.deleteById(session.getId());
+        assertThat(sessions.findById(session.getId())).isNull();
+    }
+
+    @Test
+    void aStoreThatTakesNoWritesServesARequestThatOnlyReads() {
+        String id = logIn().getId();
+        redis.client().call("CONFIG", "SET", "min-replicas-to-write", "1");
+
+        Session session = sessions.findById(id);
+        session.setLastAccessedTime(Instant.now().plusSeconds(1));
+        sessions.save(session);
+
+        assertThat(sessions.findById(id).getLastAccessedTime()).isBefore(session.getLastAccessedTime());
     }
 
     @Test
@@ -75,7 +109,7 @@ class SessionServerTest {
         properties.addAll(List.of(
                 "spring.data.redis.username=shop",
                 "spring.data.redis.password=secret",
-                "spring.data.redis.timeout=500ms",
+                "spring.data.redis.timeout=5s",
                 "flathash.key-prefix=shop:"));
         return SessionContexts.repository(Cleanup.AFTER_TEST.add(SessionContexts.start(properties, unchanged -> {})));
     }

@@ -3,6 +3,7 @@ package dev.flathash.integrations.internal.cache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.flathash.Hashes;
+import dev.flathash.integrations.internal.cache.StoredCache.Shared;
 import dev.flathash.internal.DefaultHashes;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.context.Resettable;
@@ -43,7 +44,7 @@ public final class HashCacheManager implements CacheManager, Resettable, AutoClo
     private final CacheSettings defaults;
     private final Map<String, CacheSettings> byLooseName = new HashMap<>();
     private final LeasedLocks locks;
-    private final Map<String, StoredCache> caches = new ConcurrentHashMap<>();
+    private final Map<String, Shared> caches = new ConcurrentHashMap<>();
 
     /**
      * Makes the calls of futures, and has threads only while it is used. Spring goes on with the cached method on such
@@ -68,10 +69,14 @@ public final class HashCacheManager implements CacheManager, Resettable, AutoClo
         named.forEach((name, settings) -> caches.put(name, open(name, settings)));
     }
 
+    /** Each caller gets an object of its own, for the sake of {@link FirstMiss}. */
     @Override
     public Cache getCache(String name) {
-        StoredCache cache = caches.get(name);
-        return cache != null ? cache : caches.computeIfAbsent(name, missing -> open(name, settingsOf(name)));
+        Shared shared = caches.get(name);
+        if (shared == null) {
+            shared = caches.computeIfAbsent(name, missing -> open(name, settingsOf(name)));
+        }
+        return new StoredCache(name, shared, locks, pool, context.ticker());
     }
 
     @Override
@@ -81,7 +86,8 @@ public final class HashCacheManager implements CacheManager, Resettable, AutoClo
 
     @Override
     public void reset() {
-        caches.values().forEach(StoredCache::reset);
+        caches.values()
+                .forEach(cache -> cache.queue().before(cache.entries().all).join());
     }
 
     /** Gives queued writes a moment, since the connections close next. */
@@ -92,7 +98,7 @@ public final class HashCacheManager implements CacheManager, Resettable, AutoClo
                     .warn("The application stops while a cache's writes may be queued");
         }
         pool.shutdown();
-        caches.values().forEach(StoredCache::close);
+        caches.values().forEach(cache -> cache.entries().evictor.close());
     }
 
     private CacheSettings settingsOf(String name) {
@@ -105,17 +111,15 @@ public final class HashCacheManager implements CacheManager, Resettable, AutoClo
     }
 
     /** The name is escaped, so that the keys of {@code users} do not include those of {@code users:admins}. */
-    private StoredCache open(String name, CacheSettings settings) {
+    private Shared open(String name, CacheSettings settings) {
         Keyspace keyspace = context.keyspaces()
                 .register(NAME + ":" + URLEncoder.encode(name, UTF_8), Keyspace.Content.ofStrings("Spring's cache"));
         NearStrings near = settings.nearEntries() > 0 && hashes instanceof DefaultHashes real
                 ? real.nearCaches().ofStrings(keyspace, settings.nearEntries())
                 : null;
         Entries entries = new Entries(keyspace, settings.ttl(), serializer, near, context);
-        StoredCache cache =
-                new StoredCache(name, new CacheKeys(keyspace, context.codecs()), entries, locks, pool, context);
         context.events().springCacheOpened(name, entries.statistics);
-        return cache;
+        return new Shared(new CacheKeys(keyspace, context.codecs()), entries, new WriteQueue(entries.all, pool));
     }
 
     private static final class Worker extends ForkJoinWorkerThread {

@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.flathash.Lease;
 import dev.flathash.integrations.internal.cache.Entries.Found;
 import dev.flathash.internal.cache.TransactionWork;
-import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.Address;
 import dev.flathash.internal.lock.LeasedLocks;
 import dev.flathash.internal.retry.Backoff;
@@ -25,9 +24,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.support.AbstractValueAdaptingCache;
 import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** One of Spring's caches. It decides when and on which thread {@link Entries} are read and written. */
+/**
+ * One of Spring's caches, as one caller has it. It decides when and on which thread {@link Entries} are read and
+ * written.
+ */
 final class StoredCache extends AbstractValueAdaptingCache {
 
     private static final RetryPolicy POLLING = new RetryPolicy(Duration.ofMillis(1), Duration.ofMillis(50));
@@ -39,22 +42,21 @@ final class StoredCache extends AbstractValueAdaptingCache {
     private final String name;
     private final CacheKeys keys;
     private final Entries entries;
+    private final WriteQueue queue;
     private final LeasedLocks locks;
     private final Executor pool;
     private final Ticker ticker;
-    private final Misses misses;
-    private final WriteQueue queue;
+    private final FirstMiss miss = new FirstMiss();
 
-    StoredCache(String name, CacheKeys keys, Entries entries, LeasedLocks locks, Executor pool, HashContext context) {
+    StoredCache(String name, Shared shared, LeasedLocks locks, Executor pool, Ticker ticker) {
         super(true);
         this.name = name;
-        this.keys = keys;
-        this.entries = entries;
+        this.keys = shared.keys();
+        this.entries = shared.entries();
+        this.queue = shared.queue();
         this.locks = locks;
         this.pool = pool;
-        this.ticker = context.ticker();
-        this.misses = new Misses(ticker);
-        this.queue = new WriteQueue(entries.all, pool);
+        this.ticker = ticker;
     }
 
     @Override
@@ -70,24 +72,15 @@ final class StoredCache extends AbstractValueAdaptingCache {
     @Override
     protected @Nullable Object lookup(Object key) {
         Address address = keys.addressOf(key);
-        Found found = find(address);
-        if (found.value() == null) {
-            misses.addOfThread(address, found.token());
-        } else {
-            misses.dropOfThread(address);
-        }
-        return found.value();
+        miss.beforeRead(address);
+        return miss.afterRead(find(address));
     }
 
     @Override
     public CompletableFuture<?> retrieve(Object key) {
         Address address = keys.addressOf(key);
-        return findLater(address).thenApply(found -> {
-            if (found.value() == null) {
-                misses.addOfFuture(address, found.token());
-            }
-            return toValueWrapper(found.value());
-        });
+        miss.beforeRead(address);
+        return findLater(address).thenApply(found -> toValueWrapper(miss.afterRead(found)));
     }
 
     @Override
@@ -125,14 +118,14 @@ final class StoredCache extends AbstractValueAdaptingCache {
     @Override
     public void put(Object key, @Nullable Object value) {
         Address address = keys.addressOf(key);
-        store(address, value, misses.answer(address));
+        store(address, value, miss.take(address));
     }
 
     /** It has to answer, so it blocks on any thread and does not wait for a commit. */
     @Override
     public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
         Address address = keys.addressOf(key);
-        misses.answer(address);
+        miss.take(address);
         byte[] entry = entries.encode(address, value);
         queue.before(address).join();
         if (entry == null || entries.isEvictionPending(address)) {
@@ -151,30 +144,26 @@ final class StoredCache extends AbstractValueAdaptingCache {
         remove(entries.all);
     }
 
-    void reset() {
-        queue.before(entries.all).join();
-        misses.clear();
-    }
-
-    void close() {
-        entries.evictor.close();
-    }
-
     private Found find(Address address) {
         Found found = findInJvm(address);
         if (found == null) {
             queue.before(address).join();
-            found = entries.read(address);
+            found = read(address);
         }
-        boolean mayBeOld = found.isToBeLoaded() && inTransaction() && entries.wasEvictedLately(address);
-        return count(mayBeOld ? Found.UNCACHEABLE : found);
+        return count(found);
+    }
+
+    /** A transaction may load from a snapshot that is older than a recent eviction. */
+    private Found read(Address address) {
+        Found found = entries.read(address);
+        return found.isToBeLoaded() && inTransaction() && entries.wasEvictedLately(address) ? Found.UNCACHEABLE : found;
     }
 
     private CompletableFuture<Found> findLater(Address address) {
         Found found = findInJvm(address);
         return found != null
                 ? completedFuture(count(found))
-                : queue.before(address).thenApplyAsync(written -> count(entries.read(address)), pool);
+                : queue.before(address).thenApplyAsync(written -> count(read(address)), pool);
     }
 
     /** Returns null if only the store can tell. */
@@ -209,6 +198,7 @@ final class StoredCache extends AbstractValueAdaptingCache {
     }
 
     private void remove(Address address) {
+        miss.take(address);
         UncommittedValues own = uncommitted();
         if (own != null) {
             own.remove(address);
@@ -247,6 +237,9 @@ final class StoredCache extends AbstractValueAdaptingCache {
         }
     }
 
+    /** What all callers of one cache share. */
+    record Shared(CacheKeys keys, Entries entries, WriteQueue queue) {}
+
     /** A caller's turn to load, with {@code sync}. It is a renewed lock, so a slow load is not taken over. */
     private final class Turn implements AutoCloseable {
 
@@ -262,11 +255,15 @@ final class StoredCache extends AbstractValueAdaptingCache {
             this.backoff = POLLING.within(longestWait, ticker);
         }
 
-        /** Tells whether the wait is over: the caller has the lock or the value, or no load could be stored. */
+        /** Tells whether the wait is over: the caller has the lock or the value, or the store would keep no load. */
         boolean hasCome(Function<Object, Optional<Lease>> lock) {
             if (found.isToBeLoaded()) {
-                lease = lock.apply(Digests.abbreviate(address.key())).orElse(null);
-                found = entries.read(address);
+                try {
+                    lease = lock.apply(Digests.abbreviate(address.key())).orElse(null);
+                } catch (DataAccessResourceFailureException full) {
+                    return true;
+                }
+                found = read(address);
             }
             return lease != null || !found.isToBeLoaded();
         }

@@ -32,7 +32,11 @@ final class UncommittedValues extends TransactionWork {
         if (puts.size() >= LIMIT) {
             return false;
         }
-        puts.put(address.id(), new Put(address, entry, token));
+        // A load that ends after a put of its key began before it.
+        puts.merge(
+                address.id(),
+                new Put(address, entry, token),
+                (old, next) -> next.isLoaded() && !old.isLoaded() ? old : next);
         return true;
     }
 
@@ -78,14 +82,23 @@ final class UncommittedValues extends TransactionWork {
     private void store() {
         for (Put put : puts.values()) {
             try {
-                entries.write(
-                        put.address, put.entry, entries.wasEvictedLately(put.address) ? Entries.NEVER : put.token);
+                store(put);
             } catch (DataAccessException failure) {
                 entries.skip(put.address, Uncached.OUTAGE, failure.getMessage());
                 if (entries.evictor.defer(addresses(), failure)) {
                     return;
                 }
             }
+        }
+    }
+
+    /** A new value that is not stored must still overtake the loads that have read the old one. */
+    private void store(Put put) {
+        boolean mayBeOld = entries.wasEvictedLately(put.address);
+        if (mayBeOld && !put.isLoaded()) {
+            entries.evictor.evictQuietly(List.of(put.address));
+        } else {
+            entries.write(put.address, put.entry, mayBeOld ? Entries.NEVER : put.token);
         }
     }
 
@@ -99,5 +112,10 @@ final class UncommittedValues extends TransactionWork {
         return HIGHEST_PRECEDENCE + 1;
     }
 
-    private record Put(Address address, byte[] entry, long token) {}
+    private record Put(Address address, byte[] entry, long token) {
+
+        boolean isLoaded() {
+            return token != Entries.ALWAYS;
+        }
+    }
 }

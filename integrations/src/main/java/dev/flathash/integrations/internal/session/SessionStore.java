@@ -1,6 +1,7 @@
 package dev.flathash.integrations.internal.session;
 
 import static dev.flathash.integrations.internal.session.SessionEntity.ACCESSED;
+import static dev.flathash.integrations.internal.session.SessionEntity.CREATED;
 import static dev.flathash.integrations.internal.session.SessionEntity.TIMEOUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,11 +19,13 @@ import dev.flathash.internal.telemetry.Observer;
 import dev.flathash.internal.telemetry.Outcome;
 import dev.flathash.internal.text.Digests;
 import dev.flathash.internal.text.Utf8;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessResourceFailureException;
 
 /** Reads and writes the hashes of sessions, as fields by name. In a write, null removes a field. */
 final class SessionStore {
@@ -93,10 +96,31 @@ final class SessionStore {
     /** Does nothing to a session that is gone. */
     void update(String id, Map<String, byte @Nullable []> fields) {
         Address address = type.addresses().of(id);
-        ChangeBuilder change = change(address, Change.Intent.UPDATE, fields);
-        if (fields.size() == 1 && fields.containsKey(ACCESSED)) {
-            change.markExpendable();
+        if (fields.size() > 1 || !fields.containsKey(ACCESSED)) {
+            update(address, change(address, Change.Intent.UPDATE, fields));
+        } else if (!tryToRenew(address, fields)) {
+            // A full Redis sets no field, but it does renew a lifetime.
+            tryToRenew(address, Map.of());
         }
+    }
+
+    /** A request that has only read its session does not fail because the store takes no writes. */
+    private boolean tryToRenew(Address address, Map<String, byte @Nullable []> fields) {
+        ChangeBuilder change = change(address, Change.Intent.UPDATE, fields);
+        change.markExpendable();
+        try {
+            update(address, change);
+            return true;
+        } catch (DataAccessResourceFailureException failure) {
+            // An error reply of the store has no cause. A failure of the connection has one.
+            if (failure.getCause() != null) {
+                throw failure;
+            }
+            return false;
+        }
+    }
+
+    private void update(Address address, ChangeBuilder change) {
         observer.observe(
                 "update",
                 () -> entities.operations().write(change.build()).isOkUnless(address.key(), Tag.ABSENT),
@@ -104,13 +128,18 @@ final class SessionStore {
     }
 
     /**
-     * Returns false if the session is gone. The two keys have different slots, so this takes two writes. The delete
+     * Returns false if the session is gone. The two keys have different slots, so no one write can do it. The delete
      * comes first: of a logout and any number of moves, only one finds the session, and no crash leaves it two ids.
      */
     boolean move(String from, String to) {
         Map<String, byte @Nullable []> fields = new HashMap<>(read(from));
         fields.keySet().removeIf(field -> !properties.containsKey(field) && !AttributeFields.isPiece(field));
-        boolean found = !fields.isEmpty() && delete(from);
+        if (fields.isEmpty()) {
+            return false;
+        }
+        // A full store would delete and then refuse to create. It refuses this write, which changes nothing.
+        update(from, Collections.singletonMap(CREATED, fields.get(CREATED)));
+        boolean found = delete(from);
         if (found) {
             create(to, fields);
         }
@@ -135,7 +164,7 @@ final class SessionStore {
         byte[] timeout = fields.get(TIMEOUT);
         if (timeout != null) {
             change.step(Step.EXPIRE, ONE, timeout[0] == '-' ? NONE : timeout);
-        } else if (fields.containsKey(ACCESSED)) {
+        } else if (fields.containsKey(ACCESSED) || fields.isEmpty()) {
             // The stored timeout counts, as another request may have changed it.
             change.step(Step.RENEW, Utf8.encode(TIMEOUT), ONE);
         }
