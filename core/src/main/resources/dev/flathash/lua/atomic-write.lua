@@ -54,9 +54,7 @@ while ARGV[at] do
     reply = {'ERROR', found.err}
   elseif kind == 'change' then
     -- include: change
-    local sets, removals, steps, finish = parse_change(options + 4)
-    local refusal, plan = check_change(hash, last_overflow, found, options, sets, removals, steps, finish)
-    reply, at = refusal or apply_change(hash, last_overflow, found, options, sets, removals, steps, plan), finish
+    reply, at = change(hash, last_overflow, found, options, options + 4)
   elseif kind == 'counter' then
     reply, at = add(key, found, options, ARGV[options + 7]), options + 8
   else

@@ -6,17 +6,14 @@
 
 -- include: change
 
-local width, at, replies = tonumber(ARGV[1]), 6, {'OK'}
+local width, hash, at, replies = ARGV[1] + 0, 1, 6, {'OK'}
 while ARGV[at] do
-  local hash = 1 + (#replies - 1) * width
-  local last_overflow, size = hash + width - 1, redis.pcall('HLEN', KEYS[hash])
-  local sets, removals, steps, finish = parse_change(at)
+  local size, reply = redis.pcall('HLEN', KEYS[hash]), nil
   if type(size) == 'table' then
-    replies[#replies + 1] = {'ERROR', size.err}
+    reply, at = {'ERROR', size.err}, at + 3 + ARGV[at] + ARGV[at + 1] + ARGV[at + 2]
   else
-    local refusal, plan = check_change(hash, last_overflow, size, 2, sets, removals, steps, finish)
-    replies[#replies + 1] = refusal or apply_change(hash, last_overflow, size, 2, sets, removals, steps, plan)
+    reply, at = change(hash, hash + width - 1, size, 2, at)
   end
-  at = finish
+  replies[#replies + 1], hash = reply, hash + width
 end
 return replies

@@ -6,7 +6,4 @@
 
 -- include: change
 
-local last_overflow, size = tonumber(ARGV[1]), redis.call('HLEN', KEYS[1])
-local sets, removals, steps, finish = parse_change(6)
-local refusal, plan = check_change(1, last_overflow, size, 2, sets, removals, steps, finish)
-return refusal or apply_change(1, last_overflow, size, 2, sets, removals, steps, plan)
+return (change(1, ARGV[1] + 0, redis.call('HLEN', KEYS[1]), 2, 6))
