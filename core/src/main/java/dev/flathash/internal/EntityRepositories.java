@@ -39,7 +39,7 @@ public final class EntityRepositories {
         this.context = context;
         this.migrations = migrations;
         this.indexes = indexes;
-        this.executor = new WriteExecutor(context, aliases, indexes::hookFor);
+        this.executor = new WriteExecutor(context, aliases, indexes::around);
         this.nearCaches = new NearCaches(context, Caches.NULL_MARKER);
         this.models = new EntityModels(
                 context.codecs(),

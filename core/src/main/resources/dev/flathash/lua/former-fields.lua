@@ -4,11 +4,11 @@
 --
 -- KEYS     overflow keys
 -- ARGV     groups of hashes; the number of those keys; the number of the script's own arguments. A group is:
---            the number of its hashes; the number of its former fields; 1 if they are described, or else 0;
---            the position of each hash in KEYS; the former fields, in the order in which they count;
---            and to describe each of them: the property's field; for a marker the number of its string's key, or 0 if
---            that is not given; and for a marker of an @Overflow property, the number of the key to move the string to
--- Reply    that of the script, or the status DECLINED if a marker's key is not given. Then nothing has run
+--            the number of its hashes; the number of its former fields; the position of each hash in KEYS;
+--            the former fields, in the order in which they count;
+--            and for each of them: the property's field; for a marker the number of its string's key; and for a marker
+--            of an @Overflow property, the number of the key to move the string to
+-- Reply    that of the script
 
 local redis = redis
 do
@@ -16,30 +16,26 @@ do
   local own_keys, own_arguments, found = #KEYS - ARGV[last - 1], tonumber(ARGV[last]), nil
   local at = own_arguments + 1
   while at < last - 1 do
-    local fields = at + 3 + ARGV[at]
-    local rows, described = fields + ARGV[at + 1], ARGV[at + 2] == '1'
-    for position = at + 3, fields - 1 do
+    local fields = at + 2 + ARGV[at]
+    local rows = fields + ARGV[at + 1]
+    for position = at + 2, fields - 1 do
       local key = KEYS[tonumber(ARGV[position])]
       for from = fields, rows - 1, 1000 do
         -- An error, as for a key that is no hash, has no items. The script meets it again, and reports it.
-        local values = redis.pcall('HMGET', key, unpack(ARGV, from, rows - from > 1000 and from + 999 or rows - 1))
+        local values = redis.pcall('HMGET', key, unpack(ARGV, from, math.min(from + 999, rows - 1)))
         for i = 1, #values do
-          if values[i] then
-            local row = rows + 3 * (from - fields + i - 1)
-            local source = described and ARGV[row + 1] or '0'
-            if source == '' or values[i] == '1' then
-              if source == '0' then return {ok = 'DECLINED'} end
-              found = found or {}
-              found[key] = found[key] or {}
-              table.insert(found[key], {field = ARGV[from + i - 1], name = ARGV[row],
-                source = source ~= '' and KEYS[own_keys + source],
-                target = ARGV[row + 2] ~= '' and KEYS[own_keys + ARGV[row + 2]]})
-            end
+          local row = rows + 3 * (from - fields + i - 1)
+          if values[i] == '1' or values[i] and ARGV[row + 1] == '' then
+            local name, source, target = unpack(ARGV, row, row + 2)
+            found = found or {}
+            found[key] = found[key] or {}
+            table.insert(found[key], {field = ARGV[from + i - 1], name = name,
+              source = source ~= '' and KEYS[own_keys + source], target = target ~= '' and KEYS[own_keys + target]})
           end
         end
       end
     end
-    at = described and rows + 3 * (rows - fields) or rows
+    at = rows + 3 * (rows - fields)
   end
   for i = last, own_arguments + 1, -1 do ARGV[i] = nil end
   for i = #KEYS, own_keys + 1, -1 do KEYS[i] = nil end

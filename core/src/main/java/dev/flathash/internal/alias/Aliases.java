@@ -2,6 +2,7 @@ package dev.flathash.internal.alias;
 
 import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.entity.FieldResolver;
+import dev.flathash.internal.entity.Markers;
 import dev.flathash.internal.mapping.EntityModel;
 import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.store.Reply;
@@ -23,36 +24,54 @@ import org.jspecify.annotations.Nullable;
  * knows of aliases, and a rename shares the atomic step of the write that meets it.
  *
  * <p>A script must declare its keys, and a cluster delays a call that names a missing key while its slot moves. So the
- * first call names no former overflow key. Only if it meets a marker is it declined, and sent again with those keys.
+ * first call names no former overflow key, and has {@code former-markers.lua} look for markers. Only if that meets one
+ * is the call declined, and sent again with those keys.
  */
 public final class Aliases implements FieldResolver {
 
-    private static final Script PRELUDE = Bundle.script("former-fields");
+    private static final Script FIELDS = Bundle.script("former-fields");
+    private static final Script MARKERS = Bundle.script("former-markers");
     private static final Script REMOVE = Bundle.script("former-remove");
 
     private final Map<Class<?>, FormerFields> byClass = new ConcurrentHashMap<>();
     private final List<FormerFields> types = new CopyOnWriteArrayList<>();
+    private volatile boolean anyHasAliases;
 
     /** Must be called before any command for the type is sent. */
     public void register(EntityType<?> type) {
         FormerFields formers = new FormerFields(type.model(), type.scope().keyspace());
         if (!formers.isEmpty() && byClass.putIfAbsent(type.model().type(), formers) == null) {
             types.add(formers);
+            if (formers.hasAliases()) {
+                anyHasAliases = true;
+            }
         }
     }
 
     @Override
-    public ScriptCall resolve(ScriptCall call, boolean markers) {
-        List<byte[]> arguments = new ArrayList<>();
+    public ScriptCall resolve(ScriptCall call, Markers needed) {
+        if (needed.isEmpty() && !anyHasAliases) {
+            return call;
+        }
+        List<byte[]> aliases = new ArrayList<>();
+        List<byte[]> markers = new ArrayList<>();
+        List<byte[]> marked = new ArrayList<>();
         for (FormerFields type : types) {
-            List<Integer> hashes = markers || type.hasAliases() ? hashesOf(type, call) : List.of();
+            List<Integer> hashes = hashesOf(type, call);
             if (!hashes.isEmpty()) {
-                type.addGroup(hashes.stream().map(i -> Utf8.encode(i + 1)).toList(), arguments);
+                type.addAliases(hashes, aliases);
+                if (type.addMarkers(needed, markers)) {
+                    hashes.forEach(i -> marked.add(Utf8.encode(i + 1)));
+                }
             }
         }
-        return arguments.isEmpty()
-                ? call
-                : call.after(PRELUDE, List.of(), arguments).ifDeclined(() -> withStrings(call));
+        ScriptCall renaming = aliases.isEmpty() ? call : afterFields(call, List.of(), aliases);
+        if (markers.isEmpty()) {
+            return renaming;
+        }
+        marked.add(Utf8.encode(markers.size()));
+        markers.addAll(marked);
+        return renaming.after(MARKERS, List.of(), markers).ifDeclined(() -> withStrings(call));
     }
 
     @Override
@@ -77,10 +96,15 @@ public final class Aliases implements FieldResolver {
         List<byte[]> strings = new ArrayList<>();
         for (FormerFields type : types) {
             for (int i : hashesOf(type, call)) {
-                type.addGroup(Utf8.encode(i + 1), call.keys().get(i), arguments, strings);
+                type.addGroup(i, call.keys().get(i), arguments, strings);
             }
         }
-        return call.after(PRELUDE, strings, arguments);
+        return afterFields(call, strings, arguments);
+    }
+
+    private static ScriptCall afterFields(ScriptCall call, List<byte[]> strings, List<byte[]> groups) {
+        groups.add(Utf8.encode(strings.size()));
+        return call.after(FIELDS, strings, groups);
     }
 
     /** Where the hashes of a type stand among the keys of a call. One that comes twice is given once. */

@@ -1,5 +1,6 @@
 package dev.flathash.internal.alias;
 
+import dev.flathash.internal.entity.Markers;
 import dev.flathash.internal.keys.Keyspace;
 import dev.flathash.internal.mapping.EntityModel;
 import dev.flathash.internal.mapping.EntitySchema;
@@ -8,6 +9,7 @@ import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.text.Utf8;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class FormerFields {
 
     private static final byte[] NONE = {};
-    private static final byte[] NOT_GIVEN = {'0'};
     private static final byte[] MARK = {'1'};
 
     /** Former fields slow a read by a tenth. So after this many reads that needed none, they are left out. */
@@ -26,7 +27,7 @@ final class FormerFields {
     private final Keyspace keyspace;
     private final List<Former> formers = new ArrayList<>();
     private final byte[][] fields;
-    private final boolean hasAliases;
+    private final List<Former> aliases;
 
     FormerFields(EntityModel<?> model, Keyspace keyspace) {
         this.keyspace = keyspace;
@@ -46,7 +47,7 @@ final class FormerFields {
             }
         }
         this.fields = formers.stream().map(Former::field).toArray(byte[][]::new);
-        this.hasAliases = formers.stream().anyMatch(former -> former.marks() == null);
+        this.aliases = formers.stream().filter(former -> former.marks() == null).toList();
     }
 
     boolean isEmpty() {
@@ -54,7 +55,7 @@ final class FormerFields {
     }
 
     boolean hasAliases() {
-        return hasAliases;
+        return !aliases.isEmpty();
     }
 
     boolean isOf(byte[] key) {
@@ -113,18 +114,29 @@ final class FormerFields {
         return true;
     }
 
-    /** Adds a group of {@code former-fields.lua} for some hashes, with no key for their strings. */
-    void addGroup(List<byte[]> positions, List<byte[]> arguments) {
-        addFields(positions, hasAliases, arguments);
-        for (int i = 0; hasAliases && i < fields.length; i++) {
-            Former former = formers.get(i);
-            arguments.addAll(List.of(former.property().field(), former.marks() == null ? NONE : NOT_GIVEN, NONE));
+    /** Adds the markers to look for, and tells whether there are any. A rename depends on all of them. */
+    boolean addMarkers(Markers needed, List<byte[]> markers) {
+        int before = markers.size();
+        for (Former former : formers) {
+            if (former.marks() != null && (hasAliases() || needed.include(former.property()))) {
+                markers.add(former.field());
+            }
+        }
+        return markers.size() > before;
+    }
+
+    /** Adds a group of {@code former-fields.lua} for the aliases of some hashes, if the class has any. */
+    void addAliases(List<Integer> hashes, List<byte[]> arguments) {
+        if (hasAliases()) {
+            beginGroup(hashes, aliases, arguments);
+            aliases.forEach(
+                    alias -> Collections.addAll(arguments, alias.property().field(), NONE, NONE));
         }
     }
 
-    /** Adds a group for one hash, and the key of each string that it may have. */
-    void addGroup(byte[] position, byte[] key, List<byte[]> arguments, List<byte[]> strings) {
-        addFields(List.of(position), true, arguments);
+    /** Adds a group for all former fields of one hash, and the key of each string that it may have. */
+    void addGroup(int hash, byte[] key, List<byte[]> arguments, List<byte[]> strings) {
+        beginGroup(List.of(hash), formers, arguments);
         for (Former former : formers) {
             byte[] name = former.property().field();
             byte[] marks = former.marks();
@@ -134,12 +146,11 @@ final class FormerFields {
         }
     }
 
-    private void addFields(List<byte[]> positions, boolean described, List<byte[]> arguments) {
-        arguments.add(Utf8.encode(positions.size()));
-        arguments.add(Utf8.encode(fields.length));
-        arguments.add(Utf8.encode(described ? 1 : 0));
-        arguments.addAll(positions);
-        arguments.addAll(Arrays.asList(fields));
+    private static void beginGroup(List<Integer> hashes, List<Former> some, List<byte[]> arguments) {
+        arguments.add(Utf8.encode(hashes.size()));
+        arguments.add(Utf8.encode(some.size()));
+        hashes.forEach(i -> arguments.add(Utf8.encode(i + 1)));
+        some.forEach(former -> arguments.add(former.field()));
     }
 
     private byte[] addString(byte[] key, byte[] field, List<byte[]> strings) {

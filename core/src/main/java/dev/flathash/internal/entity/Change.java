@@ -3,7 +3,6 @@ package dev.flathash.internal.entity;
 import dev.flathash.internal.mapping.MappedProperty;
 import dev.flathash.internal.rules.SizeRules;
 import dev.flathash.internal.script.Lifetime;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,20 +58,11 @@ public record Change(
                         || (edit instanceof Edit.Raise raise && raise.property().equals(property)));
     }
 
-    /** The values over the size limit. They may be written only over values that are at least as long. */
-    List<Edit.Assignment> longValues() {
-        List<Edit.Assignment> found = new ArrayList<>();
-        for (Edit edit : edits) {
-            if (edit instanceof Edit.Assignment assignment && assignment.breaks(rules)) {
-                found.add(assignment);
-            }
-        }
-        return found;
-    }
-
-    /** Tells whether the write depends on a long value being stored already. */
+    /** Tells whether a value is over the size limit, and so depends on one as long being stored already. */
     public boolean dependsOnLongValue() {
-        return longValues().stream().anyMatch(value -> rules.refuses(value.bytes()));
+        return edits.stream()
+                .anyMatch(
+                        edit -> edit instanceof Edit.Assignment set && set.breaks(rules) && rules.refuses(set.bytes()));
     }
 
     /** The bytes of its values. */

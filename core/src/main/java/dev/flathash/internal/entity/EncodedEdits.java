@@ -19,24 +19,14 @@ final class EncodedEdits {
     private final List<byte[]> steps = new ArrayList<>();
     private final SizeRules rules;
 
-    EncodedEdits(List<Edit> edits, SizeRules rules) {
+    EncodedEdits(List<Edit> edits, List<Edit> amendments, SizeRules rules) {
         this.rules = rules;
         this.sets = new ArrayList<>(2 * edits.size());
         for (Edit edit : edits) {
-            if (edit instanceof Edit.Assignment assignment) {
-                assign(assignment);
-            } else if (edit instanceof Edit.HiddenField hidden) {
-                write(hidden.field(), hidden.value());
-            } else if (edit instanceof Edit.Add add) {
-                add(add);
-            } else if (edit instanceof Edit.Raise raise) {
-                step(Step.RAISE, raise.property().field(), Utf8.encode(raise.highest()));
-            } else if (edit instanceof SingleUseValues values) {
-                values.addTo(this);
-            } else if (edit instanceof Edit.ScriptStep step) {
-                step(step.step(), step.target(), step.value());
-                steps.addAll(step.more());
-            }
+            encode(edit);
+        }
+        for (Edit edit : amendments) {
+            encode(edit);
         }
     }
 
@@ -52,6 +42,23 @@ final class EncodedEdits {
     /** Roughly how long they keep a server busy, in arguments. */
     int weight() {
         return sets.size() + removals.size() + 2 * steps.size();
+    }
+
+    private void encode(Edit edit) {
+        if (edit instanceof Edit.Assignment assignment) {
+            assign(assignment);
+        } else if (edit instanceof Edit.HiddenField hidden) {
+            write(hidden.field(), hidden.value());
+        } else if (edit instanceof Edit.Add add) {
+            add(add);
+        } else if (edit instanceof Edit.Raise raise) {
+            step(Step.RAISE, raise.property().field(), Utf8.encode(raise.highest()));
+        } else if (edit instanceof SingleUseValues values) {
+            values.addTo(this);
+        } else if (edit instanceof Edit.ScriptStep step) {
+            step(step.step(), step.target(), step.value());
+            steps.addAll(step.more());
+        }
     }
 
     /** An increment is the first step, so that its bounds are the first thing to be judged. */

@@ -247,7 +247,7 @@ public final class EntityReader<T> {
                 .with(own != null ? own.unitMillis() : NONE)
                 .with(selection.scriptArguments())
                 .with(evictable);
-        return fields.resolve(call, true);
+        return fields.resolve(call, Markers.ALL);
     }
 
     private Seen<T> seen(ScriptResult result, Selection selection, Address address, Mode mode) {

@@ -11,12 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 public interface FieldResolver {
 
-    /**
-     * Returns a call whose script sees its entities as their classes write them.
-     *
-     * @param markers false if nothing that the script does depends on the marker of a long value
-     */
-    ScriptCall resolve(ScriptCall call, boolean markers);
+    /** Returns a call whose script sees its entities as their classes write them. It may miss the other markers. */
+    ScriptCall resolve(ScriptCall call, Markers markers);
 
     /** Returns the call that removes the markers and strings which the fields of a hash have replaced. */
     ScriptCall removeReplaced(byte[] key);

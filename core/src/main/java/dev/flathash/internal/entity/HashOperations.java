@@ -138,7 +138,7 @@ public final class HashOperations<T> implements EntityOperations<T> {
 
     @Override
     public boolean expire(Address address, long millis) {
-        return store.run(type.fields().resolve(EXPIRE.call(address.keys()).with(millis), true))
+        return store.run(type.fields().resolve(EXPIRE.call(address.keys()).with(millis), Markers.ALL))
                         .number()
                 == 1;
     }

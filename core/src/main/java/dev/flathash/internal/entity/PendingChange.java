@@ -14,7 +14,6 @@ import dev.flathash.internal.store.WriteResult;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -30,19 +29,13 @@ public final class PendingChange {
     /** The place of a detail in the reply of {@code shared/change.lua}. */
     private static final int BESIDE_MARKER = 3;
 
-    /**
-     * These need no long value, as a save leaves none to renew. The member of one that it replaces is left to the
-     * sweeper.
-     */
-    private static final Set<Step> STEPS_OF_A_SAVE =
-            EnumSet.of(Step.NEW, Step.VERSION, Step.EXPIRE, Step.RESAVE, Step.REPORT, Step.INDEX);
-
     private final Change change;
     private final FieldLimit fieldLimit;
 
-    /** The change's edits, as far as the rules have widened them, and then the amendments. */
-    private final List<Edit> edits;
+    /** The change's edits, as far as the rules have widened them. */
+    private List<Edit> edits;
 
+    private final List<Edit> amendments = new ArrayList<>();
     private final List<byte[]> namedKeys = new ArrayList<>();
 
     private @Nullable EncodedEdits encoded;
@@ -51,7 +44,7 @@ public final class PendingChange {
 
     public PendingChange(Change change) {
         this.change = change;
-        this.edits = new ArrayList<>(change.edits());
+        this.edits = change.edits();
         this.fieldLimit = new FieldLimit(change.rules(), change.address().key());
         if (change.copiesFields()) {
             fieldLimit.exempt();
@@ -64,7 +57,7 @@ public final class PendingChange {
 
     /** Has this attempt make an edit after the change's own. */
     public void amend(Edit edit) {
-        edits.add(edit);
+        amendments.add(edit);
     }
 
     /** Has this attempt's script call declare a key that an amendment names. */
@@ -117,7 +110,7 @@ public final class PendingChange {
     }
 
     void beginAttempt() {
-        edits.subList(change.edits().size(), edits.size()).clear();
+        amendments.clear();
         namedKeys.clear();
         encoded = null;
         result = null;
@@ -135,33 +128,15 @@ public final class PendingChange {
     /** Tells whether an integer increment is all there is to do, which has a short form. */
     public boolean isSoleAddition() {
         return edits.size() == 1
+                && !isAmended()
                 && change.address().keys().length == 1
                 && edits.get(0) instanceof Edit.Add add
                 && add.ifMissing() == null
                 && add.addition() instanceof Addition;
     }
 
-    /**
-     * Tells whether the attempt must know beforehand of long values that other versions of the class have stored. One
-     * that only sets values need not, as a field counts before a marker. It {@linkplain #hasReplacedLongValue reports}
-     * them, which costs nothing unless it adds a field.
-     */
-    boolean dependsOnMarkers(boolean reports) {
-        boolean whole = change.intent() == Change.Intent.CREATE || change.intent() == Change.Intent.SAVE;
-        boolean depends = !whole && change.lifetime().isDeclared();
-        for (int i = 0; i < edits.size() && !depends; i++) {
-            Edit edit = edits.get(i);
-            if (edit instanceof Edit.Assignment set) {
-                depends = set.kind() != Edit.Assignment.Kind.VERBATIM
-                        && (set.value() == null || !reports || set.onlyIfNew() || set.breaks(change.rules()))
-                        && set.property().mayBeLong(change.rules().maxValueBytes());
-            } else if (edit instanceof Edit.ScriptStep step) {
-                depends = !whole || !STEPS_OF_A_SAVE.contains(step.step());
-            } else {
-                depends = edit instanceof SingleUseValues;
-            }
-        }
-        return depends || change.intent() == Change.Intent.COPY;
+    boolean isAmended() {
+        return !amendments.isEmpty();
     }
 
     /** Tells whether the attempt has set a field beside a marker, which is now to be removed with its string. */
@@ -171,7 +146,7 @@ public final class PendingChange {
     }
 
     EncodedEdits encoded() {
-        encoded = encoded != null ? encoded : new EncodedEdits(edits, change.rules());
+        encoded = encoded != null ? encoded : new EncodedEdits(edits, amendments, change.rules());
         return encoded;
     }
 
@@ -208,6 +183,7 @@ public final class PendingChange {
         for (int i = 0; i < edits.size() && !attempt.is(Tag.OK); i++) {
             Edit wider = edits.get(i).retryAfter(attempt);
             if (wider != null) {
+                edits = new ArrayList<>(edits);
                 edits.set(i, wider);
                 return Verdict.RETRY;
             }

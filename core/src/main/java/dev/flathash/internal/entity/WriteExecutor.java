@@ -5,29 +5,19 @@ import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.retry.Backoff;
 import dev.flathash.internal.retry.RetryPolicy;
 import dev.flathash.internal.retry.Ticker;
-import dev.flathash.internal.rules.SizeRules;
-import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.store.HashStore;
-import dev.flathash.internal.store.Reply;
-import dev.flathash.internal.store.Script;
-import dev.flathash.internal.store.ScriptCall;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.TransientDataAccessResourceException;
 
 /**
- * Sends single changes, batches and atomic writes. No other class sends a write to an entity's fields, or repeats one.
+ * Writes single changes, batches and atomic writes. It has the only loop that sends a change again.
  *
  * <p>Each attempt passes once through the features, the script and the size rules. None of them loops: they give a
  * change its result, or ask for a {@link Retry}.
  */
 public final class WriteExecutor {
-
-    private static final Script LENGTH = Bundle.script("entity-length");
 
     /** Long enough to outlast an index's claim whose writer has died. */
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -40,87 +30,81 @@ public final class WriteExecutor {
     private final HashStore store;
     private final Ticker ticker;
     private final FieldResolver fields;
-    private final Function<WriteSet, WriteHook> features;
+    private final WriteSender scripts;
+    private final Feature feature;
 
-    public WriteExecutor(HashContext context, FieldResolver fields, Function<WriteSet, WriteHook> features) {
+    public WriteExecutor(HashContext context, FieldResolver fields, Feature feature) {
         this.store = context.store();
         this.ticker = context.ticker();
         this.fields = fields;
-        this.features = features;
+        this.scripts = new ScriptSender(store, fields);
+        this.feature = feature;
     }
 
     /** Gives each change its final result, which may be a failure. A batch must have passed {@link #checkSizes}. */
     public void write(WriteSet writes) {
-        write(writes, features.apply(writes));
+        write(writes, feature);
     }
 
-    public void write(WriteSet writes, WriteHook hook) {
-        try (hook) {
-            Retry retry = attempt(writes, hook, true);
-            if (retry == null) {
-                return;
+    /** As {@link #write(WriteSet)}, with another feature than the application's. */
+    public void write(WriteSet writes, Feature instead) {
+        try (WriteSender sender = instead.around(writes, scripts)) {
+            if (passesSizeLimit(writes)) {
+                sender.send(writes);
             }
-            Backoff backoff = PAUSES.within(TIMEOUT, ticker);
-            for (int attempts = 1; retry != null; attempts++) {
-                if (retry.reason() == null) {
-                    backoff.restartTimeout();
-                }
-                boolean again = (retry.afterPause() ? backoff.pause() : backoff.nanosLeft() > 0)
-                        || (attempts < LEAST_ATTEMPTS && !Thread.currentThread().isInterrupted());
-                retry = again ? attempt(writes, hook, false) : giveUp(writes);
+            Retry retry = writes.retry();
+            if (retry != null) {
+                repeat(writes, sender, retry);
             }
         }
     }
 
-    private @Nullable Retry attempt(WriteSet writes, WriteHook hook, boolean first) {
+    /** Throws if one of the changes has a value that is too long to be written. It writes none of them. */
+    public void checkSizes(List<Change> changes) {
+        LongValues refused = new LongValues();
+        changes.forEach(change -> refused.add(change, true));
+        refused.compareWithStored(store, fields);
+    }
+
+    private boolean passesSizeLimit(WriteSet writes) {
+        LongValues values = new LongValues();
         List<PendingChange> changes = writes.changes();
-        writes.beginAttempt();
+        for (int i = 0; i < changes.size() && !writes.isBatch(); i++) {
+            values.add(changes.get(i).change(), true);
+        }
+        // Warnings come last, so that a write that is refused gives none.
+        for (PendingChange pending : changes) {
+            if (pending.change().rules().warns()) {
+                values.add(pending.change(), false);
+            }
+        }
         try {
-            if (first) {
-                measureLongValues(changes, writes.isBatch());
-            }
-            hook.beforeAttempt();
-            List<PendingChange> ready = new ArrayList<>(changes);
-            ready.removeIf(PendingChange::hasEndedAttempt);
-            if (writes.isBatch()) {
-                writes.settle(store.runAll(encode(writes, ready)));
-            } else if (ready.size() == changes.size()) {
-                writes.settle(List.of(store.run(encode(writes, ready).get(0))));
-            }
+            values.compareWithStored(store, fields);
+            return true;
         } catch (DataAccessException failure) {
             writes.fail(failure);
+            return false;
         }
-        hook.afterAttempt();
-        removeReplacedStrings(changes);
-        return writes.retry();
     }
 
-    private List<ScriptCall> encode(WriteSet writes, List<PendingChange> changes) {
-        // The writes of an atomic call are buffered, so its script does not learn which fields they add.
-        boolean reports = writes.isBatch() || writes instanceof SingleWrite;
-        boolean markers = false;
-        for (PendingChange pending : changes) {
-            markers |= pending.dependsOnMarkers(reports);
-        }
-        List<ScriptCall> calls = new ArrayList<>();
-        for (ScriptCall call : writes.encode(changes)) {
-            calls.add(fields.resolve(call, markers));
-        }
-        return calls;
-    }
-
-    /** The write stands if this fails. The string is then left to a delete, an unset or a rewrite. */
-    private void removeReplacedStrings(List<PendingChange> changes) {
-        List<ScriptCall> calls = new ArrayList<>();
-        for (PendingChange pending : changes) {
-            if (pending.hasReplacedLongValue()) {
-                calls.add(fields.removeReplaced(pending.change().address().key()));
+    private void repeat(WriteSet writes, WriteSender sender, Retry first) {
+        Backoff backoff = PAUSES.within(TIMEOUT, ticker);
+        int attempts = 1;
+        for (Retry retry = first; retry != null; retry = writes.retry(), attempts++) {
+            if (retry.reason() == null) {
+                backoff.restartTimeout();
+            }
+            boolean inTime = retry.afterPause() ? backoff.pause() : backoff.nanosLeft() > 0;
+            if (inTime || (attempts < LEAST_ATTEMPTS && !Thread.currentThread().isInterrupted())) {
+                writes.beginAttempt();
+                sender.send(writes);
+            } else {
+                giveUp(writes);
             }
         }
-        store.runAll(calls);
     }
 
-    private static @Nullable Retry giveUp(WriteSet writes) {
+    private static void giveUp(WriteSet writes) {
         boolean interrupted = Thread.currentThread().isInterrupted();
         for (PendingChange pending : writes.changes()) {
             Retry own = pending.retry();
@@ -131,53 +115,12 @@ public final class WriteExecutor {
                 pending.fail(new TransientDataAccessResourceException(message), Outcome.NOT_SENT);
             }
         }
-        return writes.retry();
     }
 
-    /** Throws if one of the changes has a value that is too long to be written. It writes none of them. */
-    public void checkSizes(List<Change> changes) {
-        List<LongValue> refused = new ArrayList<>();
-        changes.forEach(change -> collect(change, true, refused));
-        compareWithStored(refused);
-    }
+    /** What takes part in writes, as the indexes do. */
+    public interface Feature {
 
-    private void measureLongValues(List<PendingChange> changes, boolean checked) {
-        List<LongValue> values = new ArrayList<>();
-        if (!checked) {
-            changes.forEach(pending -> collect(pending.change(), true, values));
-        }
-        for (PendingChange pending : changes) {
-            if (pending.change().rules().warns()) {
-                collect(pending.change(), false, values);
-            }
-        }
-        compareWithStored(values);
+        /** Returns a sender that wraps the given one, or that one itself if the feature has no part in this write. */
+        WriteSender around(WriteSet writes, WriteSender sender);
     }
-
-    private static void collect(Change change, boolean refused, List<LongValue> values) {
-        for (Edit.Assignment value : change.longValues()) {
-            if (change.rules().refuses(value.bytes()) == refused) {
-                values.add(new LongValue(
-                        change.rules(), change.address().key(), value.property().field(), value.bytes()));
-            }
-        }
-    }
-
-    /** Throws or warns for each value that is longer than the one it replaces. Without values, it sends nothing. */
-    private void compareWithStored(List<LongValue> values) {
-        for (int from = 0; from < values.size(); from += HashStore.BATCH) {
-            List<LongValue> batch = values.subList(from, Math.min(values.size(), from + HashStore.BATCH));
-            List<Reply> stored = store.runAll(batch.stream()
-                    .map(value -> fields.resolve(LENGTH.read(value.key()).with(value.field()), true))
-                    .toList());
-            for (int i = 0; i < batch.size(); i++) {
-                LongValue value = batch.get(i);
-                if (value.bytes() > stored.get(i).number()) {
-                    value.rules().valueTooLong(value.key(), value.field(), value.bytes());
-                }
-            }
-        }
-    }
-
-    private record LongValue(SizeRules rules, byte[] key, byte[] field, int bytes) {}
 }

@@ -18,6 +18,7 @@ public interface WriteSet {
     /** The changes of the next attempt. */
     List<PendingChange> changes();
 
+    /** Forgets the results of the last attempt, before another. */
     default void beginAttempt() {
         changes().forEach(PendingChange::beginAttempt);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.flathash.HashIndex;
 import dev.flathash.internal.entity.Address;
 import dev.flathash.internal.entity.EntityType;
+import dev.flathash.internal.entity.Markers;
 import dev.flathash.internal.keys.HashTags;
 import dev.flathash.internal.mapping.DeclaredDefault;
 import dev.flathash.internal.mapping.MappedProperty;
@@ -194,12 +195,8 @@ public final class Index {
 
     /** Lets a script find the value, the group and the id wherever a version of the class has stored them. */
     ScriptCall resolve(ScriptCall call) {
-        int limit = type.scope().rules().maxValueBytes();
         return type.fields()
-                .resolve(
-                        call,
-                        property.mayBeLong(limit)
-                                || (grouping != null && grouping.property().mayBeLong(limit)));
+                .resolve(call, grouping == null ? Markers.of(property) : Markers.of(property, grouping.property()));
     }
 
     byte[] idField() {

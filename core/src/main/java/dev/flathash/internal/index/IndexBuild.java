@@ -7,7 +7,6 @@ import dev.flathash.internal.entity.Edit;
 import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.entity.PendingChange;
 import dev.flathash.internal.entity.WriteExecutor;
-import dev.flathash.internal.entity.WriteHook;
 import dev.flathash.internal.job.Run;
 import dev.flathash.internal.script.Tag;
 import dev.flathash.internal.store.HashStore;
@@ -53,7 +52,7 @@ final class IndexBuild {
         this.hashes = context.store();
         this.store = protocol.store;
         this.protocol = protocol;
-        this.executor = new WriteExecutor(context, type.fields(), writes -> WriteHook.NONE);
+        this.executor = new WriteExecutor(context, type.fields(), (writes, sender) -> sender);
     }
 
     /** Builds the indexes that are not ready. */
@@ -174,7 +173,7 @@ final class IndexBuild {
     private List<Address> stamp(List<IndexedChange> changes) {
         executor.write(
                 new BatchWrite(changes.stream().map(IndexedChange::pending).toList(), hashes),
-                protocol.hook(changes, false));
+                (writes, sender) -> new IndexedWrite(protocol, changes, sender));
         return changes.stream()
                 .filter(change -> change.pending().result().orThrow().is(Tag.STALE))
                 .map(change -> change.change().address())

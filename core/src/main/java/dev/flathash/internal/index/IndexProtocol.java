@@ -2,10 +2,8 @@ package dev.flathash.internal.index;
 
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.Address;
-import dev.flathash.internal.entity.WriteHook;
 import dev.flathash.internal.retry.Ticker;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +34,6 @@ final class IndexProtocol {
         this.turns = new Turns(context.ticker());
         this.ticker = context.ticker();
         this.stampValidity = stampValidity.toMillis();
-    }
-
-    /** Returns the index's part in one write, of which these changes touch an index. */
-    WriteHook hook(List<IndexedChange> changes, boolean allOrNone) {
-        return new IndexedWrite(this, changes, allOrNone);
     }
 
     long tickerMillis() {

@@ -6,25 +6,23 @@ import dev.flathash.CrossSlotException;
 import dev.flathash.HashRuleViolationException;
 import dev.flathash.internal.entity.PendingChange;
 import dev.flathash.internal.entity.Retry;
-import dev.flathash.internal.entity.WriteHook;
+import dev.flathash.internal.entity.WriteSender;
+import dev.flathash.internal.entity.WriteSet;
 import dev.flathash.internal.script.ScriptResult;
 import dev.flathash.internal.script.Tag;
 import dev.flathash.internal.store.Reply;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.springframework.dao.DataAccessException;
 
 /**
- * The indexes' part in each attempt of one write. It sees to it that no index ever holds too little.
+ * Sends each attempt of one write so that no index ever holds too little.
  *
  * <p>Where entity and index can share a script, that script checks the unique values, adds the members and writes the
  * entity. The members that it has replaced are removed a moment later.
@@ -33,61 +31,83 @@ import org.springframework.dao.DataAccessException;
  *
  * <ol>
  *   <li>Add the new members, and wait for the replies.
- *   <li>The executor sends the changes. The script stores value and stamp, or refuses if the deadline has passed.
+ *   <li>Send the changes. The script stores value and stamp, or refuses if the deadline has passed.
  *   <li>Remove the members that were replaced, or the new ones after a refusal. After an unknown outcome remove
  *       nothing.
  * </ol>
  */
-final class IndexedWrite implements WriteHook {
+final class IndexedWrite implements WriteSender {
 
     private final IndexProtocol protocol;
     private final IndexStore store;
     private final List<IndexedChange> all;
-    private final boolean allOrNone;
-
-    /** The increments of indexed values, in the one order in which all writes take their turns. */
-    private final Map<ByteBuffer, List<IndexEdit>> increments = new TreeMap<>();
-
-    private final Map<ByteBuffer, Turns.Line> turns = new HashMap<>();
+    private final WriteSender entities;
+    private final Starts starts;
 
     private boolean apart;
     private long started;
     private long lastAttempt;
-    private List<IndexedChange> sent = List.of();
 
     /** The members that step 1 has added, and that no entity may hold yet. */
     private final Set<Member> unused = new LinkedHashSet<>();
 
-    IndexedWrite(IndexProtocol protocol, List<IndexedChange> all, boolean allOrNone) {
+    IndexedWrite(IndexProtocol protocol, List<IndexedChange> all, WriteSender entities) {
         this.protocol = protocol;
         this.store = protocol.store;
         this.all = all;
-        this.allOrNone = allOrNone;
-        for (IndexedChange change : all) {
-            for (IndexEdit edit : change.edits()) {
-                if (edit.isIncrement()) {
-                    increments
-                            .computeIfAbsent(edit.target(), key -> new ArrayList<>())
-                            .add(edit);
-                }
-            }
-        }
+        this.entities = entities;
+        this.starts = new Starts(edits(all), protocol);
     }
 
     @Override
-    public void beforeAttempt() {
-        List<IndexedChange> changes = new ArrayList<>(all);
-        changes.removeIf(change -> change.pending().hasEndedAttempt());
-        if (changes.isEmpty()) {
-            return;
+    public void send(WriteSet writes) {
+        boolean allOrNone = !writes.isBatch();
+        List<IndexedChange> changes = open();
+        List<IndexedChange> sent = List.of();
+        try {
+            starts.find(changes);
+            makeMembers(changes, allOrNone);
+            if (apart) {
+                addMembers(changes);
+            }
+            List<IndexedChange> ready = open();
+            sent = allOrNone && ready.size() < changes.size() ? List.of() : ready;
+            sent.forEach(IndexedChange::amend);
+        } catch (DataAccessException failure) {
+            writes.fail(failure);
         }
-        // A write that holds a turn may not wait for an earlier one, whose holder may be waiting for that.
-        boolean mayQueue = turns.isEmpty();
-        increments.forEach((target, edits) -> findStart(target, edits, mayQueue));
-        readStarts(edits(changes));
-        changes.forEach(
-                change -> change.edits().forEach(edit -> edit.unreadable().ifPresent(change::fail)));
-        apart = !store.sharesScripts(changes.get(0).edits().get(0).index());
+
+        entities.send(writes);
+
+        List<Member> replaced = new ArrayList<>();
+        Map<Index, Map<Member, IndexedChange>> rivals = new HashMap<>();
+        for (IndexedChange change : sent) {
+            settle(change, replaced, rivals);
+        }
+        removeMembers(sent, replaced);
+        rivals.forEach(this::resolve);
+        if (sent.stream().anyMatch(change -> change.was(Tag.OK))) {
+            protocol.cleaner.sweepSoon();
+        }
+        prepareRetry(allOrNone);
+    }
+
+    @Override
+    public void close() {
+        starts.passTurns(!all.isEmpty() && all.get(0).was(Tag.OK));
+    }
+
+    /** The changes that this attempt has neither failed nor put off, and that no earlier one has ended. */
+    private List<IndexedChange> open() {
+        List<IndexedChange> open = new ArrayList<>(all);
+        open.removeIf(change -> change.pending().hasEndedAttempt());
+        return open;
+    }
+
+    /** Decides whether the members travel with the changes or apart, and gives them their stamps. */
+    private void makeMembers(List<IndexedChange> changes, boolean allOrNone) {
+        apart = !changes.isEmpty()
+                && !store.sharesScripts(changes.get(0).edits().get(0).index());
         if (apart) {
             started = protocol.tickerMillis();
             long validity = protocol.validity(lastAttempt);
@@ -98,48 +118,6 @@ final class IndexedWrite implements WriteHook {
         if (allOrNone && changes.size() > 1) {
             IndexEdit.refuseSecondClaims(edits(changes));
         }
-        if (apart) {
-            addMembers(changes);
-        }
-        boolean anyHeldBack = changes.removeIf(change -> change.pending().hasEndedAttempt());
-        sent = allOrNone && anyHeldBack ? List.of() : changes;
-        sent.forEach(IndexedChange::amend);
-    }
-
-    /** An increment's member is worked out from the value that the one before it left, or else from a read. */
-    private void findStart(ByteBuffer target, List<IndexEdit> edits, boolean mayQueue) {
-        IndexEdit first = edits.get(0);
-        Turns.Line line = mayQueue ? protocol.turns.take(target) : null;
-        if (line != null) {
-            turns.put(target, line);
-        }
-        if (line != null && line.value() != null) {
-            first.startFrom(line.value());
-        } else {
-            readStarts(List.of(first));
-        }
-        for (int i = 1; i < edits.size(); i++) {
-            if (edits.get(i).lacksStart()) {
-                edits.get(i).startFrom(edits.get(i - 1).after());
-            }
-        }
-    }
-
-    /** Reads what members depend on, in one round trip for each index. */
-    private void readStarts(List<IndexEdit> edits) {
-        Map<Index, List<IndexEdit>> byIndex = new HashMap<>();
-        for (IndexEdit edit : edits) {
-            if (edit.lacksStart()) {
-                byIndex.computeIfAbsent(edit.index(), index -> new ArrayList<>())
-                        .add(edit);
-            }
-        }
-        byIndex.forEach((index, unread) -> {
-            Iterator<IndexEdit> inOrder = unread.iterator();
-            store.inspect(index, unread.stream().map(IndexEdit::address).toList())
-                    .forEachRemaining(page ->
-                            page.forEach(held -> inOrder.next().startFrom(held.exists() ? held.stored() : null)));
-        });
     }
 
     /** Step 1. A change whose value is taken is still sent, as its script may have another reason to refuse it. */
@@ -172,38 +150,30 @@ final class IndexedWrite implements WriteHook {
         }
     }
 
-    @Override
-    public void afterAttempt() {
-        List<Member> obsolete = new ArrayList<>();
-        Map<Index, Map<Member, IndexedChange>> rivals = new HashMap<>();
-        for (IndexedChange change : sent) {
-            settle(change, obsolete, rivals);
-        }
+    /** Step 3. */
+    private void removeMembers(List<IndexedChange> sent, List<Member> obsolete) {
         if (apart && sent.stream().anyMatch(change -> change.pending().answer() != null)) {
             lastAttempt = protocol.tickerMillis() - started;
             protocol.attemptTook(lastAttempt);
         }
         obsolete.addAll(unused);
+        unused.clear();
         if (apart) {
             protocol.cleaner.removeNow(obsolete);
         } else {
             protocol.cleaner.removeSoon(obsolete);
         }
-        rivals.forEach(this::resolve);
-        if (sent.stream().anyMatch(change -> change.was(Tag.OK))) {
-            protocol.cleaner.sweepSoon();
-        }
+    }
+
+    private void prepareRetry(boolean allOrNone) {
         if (allOrNone && all.size() > 1 && all.stream().anyMatch(change -> change.was(Tag.STALE))) {
             // The script tells of one stale change at a time, so finding out each would take an attempt.
             edits(all).forEach(IndexEdit::requireMember);
             edits(all).forEach(IndexEdit::dropGuess);
         }
-        if (!turns.isEmpty() && all.stream().anyMatch(IndexedChange::hasToWait)) {
-            turns.values().forEach(Turns.Line::dissolve);
-            turns.clear();
+        if (starts.hasTurns() && all.stream().anyMatch(IndexedChange::hasToWait)) {
+            starts.giveUpTurns();
         }
-        unused.clear();
-        sent = List.of();
     }
 
     /** Interprets the script's answer. It collects the members that are replaced, and those that refused a claim. */
@@ -262,18 +232,7 @@ final class IndexedWrite implements WriteHook {
         }
     }
 
-    @Override
-    public void close() {
-        turns.forEach((target, line) -> {
-            List<IndexEdit> edits = requireNonNull(increments.get(target));
-            line.pass(
-                    all.get(0).was(Tag.OK)
-                            ? edits.get(edits.size() - 1).after()
-                            : edits.get(0).start());
-        });
-    }
-
-    private static List<IndexEdit> edits(List<IndexedChange> changes) {
+    static List<IndexEdit> edits(List<IndexedChange> changes) {
         List<IndexEdit> edits = new ArrayList<>();
         changes.forEach(change -> edits.addAll(change.edits()));
         return edits;

@@ -3,7 +3,7 @@ package dev.flathash.internal.index;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.entity.PendingChange;
-import dev.flathash.internal.entity.WriteHook;
+import dev.flathash.internal.entity.WriteSender;
 import dev.flathash.internal.entity.WriteSet;
 import dev.flathash.internal.mapping.EntityShapeException;
 import dev.flathash.internal.schedule.Scheduler;
@@ -100,8 +100,8 @@ public final class Indexes {
         byType.values().forEach(EntityIndexes::markReady);
     }
 
-    /** Returns what keeps the indexes during a write. */
-    public WriteHook hookFor(WriteSet writes) {
+    /** Wraps the sender of a write that touches an index. */
+    public WriteSender around(WriteSet writes, WriteSender sender) {
         List<IndexedChange> indexed = new ArrayList<>();
         for (PendingChange pending : writes.changes()) {
             EntityIndexes owner = of(pending.change().type());
@@ -110,7 +110,7 @@ public final class Indexes {
                 indexed.add(new IndexedChange(pending, owner, edits));
             }
         }
-        return indexed.isEmpty() ? WriteHook.NONE : protocol.hook(indexed, !writes.isBatch());
+        return indexed.isEmpty() ? sender : new IndexedWrite(protocol, indexed, sender);
     }
 
     /** The entities that share a unique value, by {@code keyspace.property}. It sends nothing. */

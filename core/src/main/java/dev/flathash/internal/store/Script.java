@@ -3,6 +3,7 @@ package dev.flathash.internal.store;
 import dev.flathash.internal.text.Digests;
 import dev.flathash.internal.text.Utf8;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -23,7 +24,7 @@ public final class Script {
 
     /** Starts a call that may write, on keys that share a slot. */
     public ScriptCall call(byte[]... keys) {
-        return new ScriptCall(this, keys, true);
+        return new ScriptCall(this, List.of(keys), true);
     }
 
     /**
@@ -31,7 +32,7 @@ public final class Script {
      * invalidates no copy in a near cache.
      */
     public ScriptCall read(byte[]... keys) {
-        return new ScriptCall(this, keys, false);
+        return new ScriptCall(this, List.of(keys), false);
     }
 
     /** Returns the script that runs a prelude and then this one. */

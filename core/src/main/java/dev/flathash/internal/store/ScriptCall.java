@@ -3,7 +3,6 @@ package dev.flathash.internal.store;
 import dev.flathash.internal.text.Utf8;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,18 +17,20 @@ public final class ScriptCall {
     private final Script script;
     private final List<byte[]> keys;
     private final boolean writes;
-    private final List<byte[]> words = new ArrayList<>(32);
+    private final List<byte[]> arguments = new ArrayList<>(32);
+
+    /** All of the script's {@code KEYS}. */
+    private List<byte[]> declared;
 
     private boolean durable;
     private @Nullable Supplier<ScriptCall> fallback;
 
-    ScriptCall(Script script, byte[][] keys, boolean writes) {
+    ScriptCall(Script script, List<byte[]> keys, boolean writes) {
         this.script = script;
-        this.keys = List.of(keys);
+        this.keys = keys;
+        this.declared = keys;
         this.writes = writes;
         this.durable = writes && !script.isExpendable();
-        with(EVALSHA).with(script.digest()).with(keys.length);
-        Collections.addAll(words, keys);
     }
 
     /** Marks a write that may be lost in a power cut, so that it need not wait for the disk. */
@@ -45,7 +46,7 @@ public final class ScriptCall {
     }
 
     public ScriptCall with(byte[] argument) {
-        words.add(argument);
+        arguments.add(argument);
         return this;
     }
 
@@ -58,41 +59,39 @@ public final class ScriptCall {
         return argument == 0 ? with(EMPTY) : with(argument);
     }
 
-    public ScriptCall with(List<byte[]> arguments) {
-        words.addAll(arguments);
+    public ScriptCall with(List<byte[]> more) {
+        for (int i = 0; i < more.size(); i++) {
+            arguments.add(more.get(i));
+        }
         return this;
     }
 
     /**
      * Adds keys that the script needs, and that no {@link KeyListener} is to be told of: it only reads them, or they
-     * are no hashes. Call it at most once.
+     * are no hashes.
      *
      * @param position how many of the other keys come before them
      */
     public ScriptCall declare(int position, Collection<byte[]> more) {
         if (!more.isEmpty()) {
-            words.addAll(3 + position, more);
-            words.set(2, Utf8.encode(keys.size() + more.size()));
+            declared = new ArrayList<>(declared);
+            declared.addAll(position, more);
         }
         return this;
     }
 
     /**
      * Returns a copy of this call that runs a prelude first. The prelude's keys follow the call's own. So do its
-     * arguments, and then the number of its keys and the number of the call's arguments.
+     * arguments, and then the number of the call's arguments.
      */
-    public ScriptCall after(Script prelude, List<byte[]> moreKeys, List<byte[]> arguments) {
-        ScriptCall call = new ScriptCall(script.after(prelude), keys.toArray(byte[][]::new), writes);
-        int firstArgument = 3 + Integer.parseInt(Utf8.decode(words.get(2)));
+    public ScriptCall after(Script prelude, List<byte[]> moreKeys, List<byte[]> moreArguments) {
+        ScriptCall call = new ScriptCall(script.after(prelude), keys, writes);
         call.durable = durable;
-        call.words.set(2, Utf8.encode(firstArgument - 3 + moreKeys.size()));
-        call.words.subList(3, call.words.size()).clear();
-        return call.with(words.subList(3, firstArgument))
-                .with(moreKeys)
-                .with(words.subList(firstArgument, words.size()))
+        call.declared = declared;
+        return call.declare(declared.size(), moreKeys)
                 .with(arguments)
-                .with(moreKeys.size())
-                .with(words.size() - firstArgument);
+                .with(moreArguments)
+                .with(arguments.size());
     }
 
     /** Names the call to send in its place if the script does nothing, and answers with the status DECLINED. */
@@ -117,13 +116,25 @@ public final class ScriptCall {
     }
 
     Command byDigest() {
-        return new Command(words.toArray(new byte[words.size()][]), keys, writes, durable, null);
+        return command(EVALSHA, script.digest());
     }
 
     Command bySource() {
-        Command command = byDigest();
-        command.words()[0] = EVAL;
-        command.words()[1] = script.source();
-        return command;
+        return command(EVAL, script.source());
+    }
+
+    private Command command(byte[] name, byte[] code) {
+        byte[][] words = new byte[3 + declared.size() + arguments.size()][];
+        int at = 0;
+        words[at++] = name;
+        words[at++] = code;
+        words[at++] = Utf8.encode(declared.size());
+        for (int i = 0; i < declared.size(); i++) {
+            words[at++] = declared.get(i);
+        }
+        for (int i = 0; i < arguments.size(); i++) {
+            words[at++] = arguments.get(i);
+        }
+        return new Command(words, keys, writes, durable, null);
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 import org.springframework.util.Assert;
 
 /** Text to bytes and back, without the JDK's silent replacement of what is malformed. */
@@ -12,6 +13,10 @@ public final class Utf8 {
 
     /** Enough for a usual key. A longer one may end in a token, which must not get into a log. */
     private static final int QUOTED_LENGTH = 80;
+
+    /** Each script call has several counts and flags. */
+    private static final byte[][] SMALL_NUMBERS =
+            LongStream.rangeClosed(0, 512).mapToObj(Utf8::digits).toArray(byte[][]::new);
 
     private Utf8() {}
 
@@ -26,7 +31,12 @@ public final class Utf8 {
         return text.getBytes(UTF_8);
     }
 
+    /** Encodes a number. The bytes may be shared, so they must not be changed. */
     public static byte[] encode(long number) {
+        return number >= 0 && number < SMALL_NUMBERS.length ? SMALL_NUMBERS[(int) number] : digits(number);
+    }
+
+    private static byte[] digits(long number) {
         return Long.toString(number).getBytes(ISO_8859_1);
     }
 

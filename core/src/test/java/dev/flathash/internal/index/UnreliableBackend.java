@@ -35,12 +35,11 @@ import java.util.stream.Stream;
 final class UnreliableBackend extends ForwardingBackend implements Ticker {
 
     private static final String TIME = "redis.call('TIME')";
-    private static final String PRELUDE = Bundle.sources().stream()
-            .filter(source -> source.contains("'DECLINED'"))
-            .findFirst()
-            .orElseThrow();
+    private static final String MARKERS = sourceWith("'DECLINED'");
+    private static final String FIELDS = sourceWith("former_view");
     private static final Map<String, String> SOURCES = Bundle.sources().stream()
-            .flatMap(source -> Stream.of(source, PRELUDE + "\n" + source))
+            .flatMap(source -> Stream.of(source, FIELDS + "\n" + source))
+            .flatMap(source -> Stream.of(source, MARKERS + "\n" + source))
             .distinct()
             .collect(Collectors.toConcurrentMap(UnreliableBackend::digest, source -> source));
 
@@ -61,6 +60,13 @@ final class UnreliableBackend extends ForwardingBackend implements Ticker {
         this.random = random;
         this.skewMillis = skew.toMillis();
         this.scriptEdit = scriptEdit;
+    }
+
+    private static String sourceWith(String text) {
+        return Bundle.sources().stream()
+                .filter(source -> source.contains(text))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Lets the scripts of another version be sent too. */
