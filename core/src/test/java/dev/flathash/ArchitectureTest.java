@@ -19,6 +19,8 @@ import dev.flathash.internal.store.Node;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
 
@@ -90,6 +92,23 @@ class ArchitectureTest {
                 .resideInAnyPackage("..internal.entity", "..internal.mapping", "..internal.store")
                 .should()
                 .dependOnClassesThat(resideInAPackage("dev.flathash.internal..").and(not(resideInAnyPackage(shared))))
+                .check(CORE);
+    }
+
+    /** The assembly is the package {@code dev.flathash.internal} itself. Queries are built on indexes. */
+    @ParameterizedTest
+    @ValueSource(strings = {"alias", "atomic", "cache", "index query", "migrate", "near", "query", "repair"})
+    void onlyTheAssemblyNamesAFeature(String names) {
+        String[] feature = Stream.of(names.split(" "))
+                .map(name -> "dev.flathash.internal." + name)
+                .toArray(String[]::new);
+        noClasses()
+                .that(not(resideInAnyPackage(feature)))
+                .and()
+                .resideOutsideOfPackage("dev.flathash.internal")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(feature)
                 .check(CORE);
     }
 

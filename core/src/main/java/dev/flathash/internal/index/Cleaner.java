@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +32,7 @@ final class Cleaner {
     private final IndexStore store;
     private final Scheduler scheduler;
     private final BlockingQueue<Member> replaced = new LinkedBlockingQueue<>();
-    private final Map<Index, Inserts> inserts = new ConcurrentHashMap<>();
+    private final Map<Index, Sweeper> sweepers = new ConcurrentHashMap<>();
 
     private Scheduler.@Nullable Task task;
 
@@ -53,20 +51,16 @@ final class Cleaner {
         }
     }
 
-    /** Counts a member that has replaced none. Nothing else will remove it once its entity has expired. */
-    void inserted(Index index) {
-        index.statistics().inserted();
-        inserts.computeIfAbsent(index, key -> new Inserts(new Sweeper(index, store)))
-                .count
-                .incrementAndGet();
+    Sweeper sweeperOf(Index index) {
+        return sweepers.computeIfAbsent(index, key -> new Sweeper(index, store));
     }
 
-    /** Has the indexes swept for what was inserted. It does not throw, as the caller's write is made. */
+    /** Sweeps the indexes that have had enough inserts. It does not throw, as the caller's write is made. */
     void sweepSoon() {
-        for (Inserts due : inserts.values()) {
-            if (due.exceed(MOST_INSERTS)) {
-                due.sweep();
-            } else if (due.exceed(FEWEST_INSERTS)) {
+        for (Sweeper sweeper : sweepers.values()) {
+            if (sweeper.unsweptInserts() > MOST_INSERTS) {
+                sweepForInserts(sweeper);
+            } else if (sweeper.unsweptInserts() > FEWEST_INSERTS) {
                 wake();
             }
         }
@@ -106,7 +100,9 @@ final class Cleaner {
 
     private void work() {
         removeReplaced();
-        inserts.values().stream().filter(due -> due.exceed(FEWEST_INSERTS)).forEach(Inserts::sweep);
+        sweepers.values().stream()
+                .filter(sweeper -> sweeper.unsweptInserts() > FEWEST_INSERTS)
+                .forEach(Cleaner::sweepForInserts);
         stopIfIdle();
     }
 
@@ -117,37 +113,15 @@ final class Cleaner {
         }
     }
 
-    private static void report(Throwable failure) {
-        logger.debug("Members of an index are left to the sweeper", failure);
+    private static void sweepForInserts(Sweeper sweeper) {
+        try {
+            sweeper.sweepForInserts();
+        } catch (DataAccessException failure) {
+            report(failure);
+        }
     }
 
-    /**
-     * The inserts into one index since its last sweep. A sweep checks one member for every eight inserts, and more if
-     * earlier sweeps found dead ones. That is capped for each insert, as a write may have to wait for the sweep.
-     */
-    private record Inserts(Sweeper sweeper, AtomicInteger count, AtomicLong earned) {
-
-        private static final int INSERTS_PER_CHECK = 8;
-        private static final int MOST_CHECKS_PER_INSERT = 8;
-
-        Inserts(Sweeper sweeper) {
-            this(sweeper, new AtomicInteger(), new AtomicLong());
-        }
-
-        boolean exceed(int limit) {
-            return count.get() > limit;
-        }
-
-        void sweep() {
-            int inserted = count.getAndSet(0);
-            long most = (long) MOST_CHECKS_PER_INSERT * inserted;
-            int spent = (int) Math.min(most, earned.getAndUpdate(checks -> Math.max(0, checks - most)));
-            try {
-                earned.addAndGet(
-                        (long) Sweeper.CHECKS_PER_DEAD * sweeper.sweep(inserted / INSERTS_PER_CHECK + spent, 0));
-            } catch (DataAccessException failure) {
-                report(failure);
-            }
-        }
+    static void report(Throwable failure) {
+        logger.debug("Members of an index are left to the sweeper", failure);
     }
 }

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the entities that share the value of a unique index, as those may that were written without it. */
+/** Finds the entities that share the value of a unique index, because they were written without it. */
 final class Duplicates {
 
     private final Index index;

@@ -3,6 +3,7 @@ package dev.flathash.internal.index;
 import dev.flathash.OutcomeUnknownException;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.EntityType;
+import dev.flathash.internal.index.IndexStatus.State;
 import dev.flathash.internal.job.Run;
 import dev.flathash.internal.job.Task;
 import dev.flathash.internal.mapping.MappedProperty;
@@ -15,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataAccessResourceFailureException;
@@ -32,6 +32,7 @@ public final class EntityIndexes {
     private final List<Index> all;
     private final Map<MappedProperty, Index> byProperty = new HashMap<>();
     private final IndexStore store;
+    private final Cleaner cleaner;
     private final IndexBuild builds;
     private final IndexCheck check;
     private final Upkeep upkeep;
@@ -48,6 +49,7 @@ public final class EntityIndexes {
         this.all = IndexRules.indexesOf(type);
         all.forEach(index -> byProperty.putIfAbsent(index.property(), index));
         this.store = protocol.store;
+        this.cleaner = protocol.cleaner;
         this.builds = new IndexBuild(this, type, context, protocol);
         this.check = new IndexCheck(this, type, context.store(), builds, upkeep);
         this.upkeep = upkeep;
@@ -65,10 +67,24 @@ public final class EntityIndexes {
 
     /** Asks the store for the state of each index. */
     public List<IndexStatus> status() {
-        return all.stream()
-                .map(index -> IndexStatus.of(
-                        type.model().keyspace(), index, store.shards(index), check.duplicatesOf(index), runningBuild()))
-                .toList();
+        return all.stream().map(this::statusOf).toList();
+    }
+
+    private IndexStatus statusOf(Index index) {
+        List<IndexStore.Shard> shards = store.shards(index);
+        State state = shards.stream().anyMatch(shard -> shard.marker().length == 0)
+                ? State.MISSING
+                : shards.stream().allMatch(IndexStore.Shard::isReady) ? State.READY : State.BUILDING;
+        long entries = shards.stream().mapToLong(IndexStore.Shard::members).sum();
+        return new IndexStatus(
+                keyspace(),
+                index.property().name(),
+                index.kind(),
+                state,
+                entries,
+                entries == 0 ? 0 : cleaner.sweeperOf(index).deadRatio(),
+                check.duplicatesOf(index),
+                state == State.READY ? null : runningBuild());
     }
 
     public Task reindex() {
@@ -146,12 +162,11 @@ public final class EntityIndexes {
         return check;
     }
 
-    /** The entities that the last pass found to share a unique value, for each property that has any. */
-    Map<String, Long> duplicates() {
-        return all.stream()
+    /** Adds the number of duplicates that the last pass has found, for each property that has any. */
+    void collectDuplicates(Map<String, Long> found) {
+        all.stream()
                 .filter(index -> check.duplicatesOf(index) > 0)
-                .collect(Collectors.toMap(
-                        index -> keyspace() + "." + index.property().name(), check::duplicatesOf));
+                .forEach(index -> found.put(keyspace() + "." + index.property().name(), check.duplicatesOf(index)));
     }
 
     /** A check follows each build, since writes that were under way, or that lack the index, may have been missed. */

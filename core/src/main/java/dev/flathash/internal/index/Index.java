@@ -45,7 +45,6 @@ public final class Index {
     private final byte[] stampField;
     private final List<byte[]> shards;
     private final boolean oneHashTag;
-    private final SweepStatistics statistics = new SweepStatistics();
 
     /** Takes a declaration that has passed {@link IndexRules}. */
     Index(EntityType<?> type, MappedProperty property, HashIndex declared, @Nullable Grouping grouping) {
@@ -71,7 +70,7 @@ public final class Index {
         return property;
     }
 
-    /** What it is within, if anything. */
+    /** The property that it is within, if any. */
     public @Nullable Grouping grouping() {
         return grouping;
     }
@@ -83,8 +82,8 @@ public final class Index {
     }
 
     /**
-     * Tells whether it has every entity of a group, as it keeps null values too. It cannot where a value becomes null
-     * without a write, or where a missing one is computed.
+     * Tells whether it also has members for null values, and so for every entity of a group. That is impossible if a
+     * value can expire, or if its default is computed.
      */
     public boolean hasWholeGroups() {
         DeclaredDefault missing = property.declaredDefault();
@@ -145,7 +144,7 @@ public final class Index {
     }
 
     /**
-     * The key of what {@code findById} would make of stored bytes, or null if that has no member.
+     * The key of the values that {@code findById} would read from these bytes, or null if they have no member.
      *
      * @throws DataRetrievalFailureException if they cannot be read
      */
@@ -153,15 +152,6 @@ public final class Index {
         return keyOf(
                 read(stored.value(), address),
                 grouping == null ? null : grouping.property().decode(stored.group(), address.key()));
-    }
-
-    /** As {@link #readKey}, but null if the bytes cannot be read. */
-    byte @Nullable [] keyOfStored(StoredValues stored, Address address) {
-        try {
-            return readKey(stored, address);
-        } catch (DataRetrievalFailureException unreadable) {
-            return null;
-        }
     }
 
     private byte @Nullable [] keyOf(@Nullable Object value, @Nullable Object group) {
@@ -225,7 +215,7 @@ public final class Index {
         return isOrdered() && grouping == null;
     }
 
-    /** The shard of an id's key if it {@link #spreadsById}, and else of a member's key. An ordered group has one. */
+    /** Takes the key of an id if it {@link #spreadsById}, and else of a value. An ordered group lies in one shard. */
     byte[] shardOf(byte[] key) {
         byte[] hashed = Digests.sha256(isOrdered() && grouping != null ? Grouping.keyAtStartOf(key) : key);
         return shards.get(Integer.remainderUnsigned(ByteBuffer.wrap(hashed).getInt(), shards.size()));
@@ -236,10 +226,6 @@ public final class Index {
         return grouping == null
                 ? "unique"
                 : "unique within " + grouping.property().name();
-    }
-
-    SweepStatistics statistics() {
-        return statistics;
     }
 
     /** Names the property for a message. */

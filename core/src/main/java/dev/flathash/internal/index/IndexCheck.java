@@ -36,7 +36,7 @@ final class IndexCheck implements Chore {
         this.name = nameFor(indexes.all());
     }
 
-    /** Each set of indexes has a schedule of its own, so a deploy or a rollback that changes the set starts one. */
+    /** It names the set of indexes, so a deploy or a rollback that changes the set starts a new schedule. */
     @Override
     public String name() {
         return name;

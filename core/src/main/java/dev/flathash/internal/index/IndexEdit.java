@@ -24,7 +24,8 @@ import org.springframework.dao.DataRetrievalFailureException;
  * What one change does to one index, over the attempts of its write.
  *
  * <p>A member may depend on what is stored: for an increment, and for a change that writes only one of a value and its
- * group. It is then worked out from a start, and the script refuses the change unless it finds that start.
+ * group. It is then worked out from the bytes that are expected there, the "start". If the script finds other
+ * bytes, it refuses the change.
  */
 final class IndexEdit {
 
@@ -52,10 +53,10 @@ final class IndexEdit {
     /** Whether the start is what the change gives a new entity, so that it also holds if there is none yet. */
     private boolean mayBeNew;
 
-    /** Whether the store has not been asked for the start. */
+    /** Whether the start is only a guess, as the store has not been asked. */
     private boolean guessed;
 
-    /** Whether an attempt that is sent apart is to do without a member, as the entity is likely to have one. */
+    /** Whether to add no member ahead of the change, since the entity probably keeps the one that it has. */
     private boolean optimistic;
 
     private @Nullable Member member;
@@ -170,12 +171,12 @@ final class IndexEdit {
         }
     }
 
-    /** Why the half that the change keeps cannot be read. Writing the other would take the entity out of the index. */
+    /** Why the value or group that the change keeps is unreadable. The entity would drop out of the index. */
     Optional<DataRetrievalFailureException> unreadable() {
         return Optional.ofNullable(unreadable).filter(failure -> index.grouping() != null && dependsOnStart());
     }
 
-    /** Has a start that was only a guess read before the next attempt. */
+    /** Forgets a guessed start, so that it is read before the next attempt. */
     void dropGuess() {
         start = guessed && dependsOnStart() ? null : start;
     }
@@ -241,12 +242,12 @@ final class IndexEdit {
         }
     }
 
-    /** Has the script refuse the change, as the claim that was sent ahead has met this member. */
+    /** Makes the script refuse the change, because this other member already had the unique value. */
     void refuseFor(byte[] other) {
         rival = new Member(index, other);
     }
 
-    /** The member that has refused the claim, given the one that the script found. Null if it is of the same write. */
+    /** The member that holds the claimed value, or null if another change of this write claims it. */
     @Nullable
     Member rival(byte @Nullable [] found) {
         return secondClaim ? null : found != null ? new Member(index, found) : rival;
@@ -290,8 +291,12 @@ final class IndexEdit {
         if (oldStamp == null || !Stamp.isValid(oldStamp)) {
             return Optional.empty();
         }
-        return Optional.ofNullable(index.keyOfStored(old, address))
-                .map(oldKey -> Member.of(index, oldKey, address, oldStamp));
+        try {
+            return Optional.ofNullable(index.readKey(old, address))
+                    .map(key -> Member.of(index, key, address, oldStamp));
+        } catch (DataRetrievalFailureException leftToTheSweeper) {
+            return Optional.empty();
+        }
     }
 
     /** What a change does to the member. */

@@ -18,8 +18,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataRetrievalFailureException;
@@ -28,7 +26,6 @@ import org.springframework.dao.TransientDataAccessResourceException;
 /** What a query asks of the indexes of one entity type. */
 public final class IndexReader {
 
-    private static final Log logger = LogFactory.getLog(IndexReader.class);
     private static final Script VALUES = Bundle.script("index-values");
     private static final int KEYS_PER_CALL = 250;
     private static final Duration BUILD_TIMEOUT = Duration.ofSeconds(5);
@@ -47,7 +44,7 @@ public final class IndexReader {
     }
 
     /**
-     * Reads the first members in some ranges, about so many. It waits briefly for an index that is not ready.
+     * Reads about {@code count} members from the start of some ranges. It waits briefly for an index that is not ready.
      *
      * @param ranges in the direction of reading. Each must be that of a value, or in an ordered index lie in one group.
      */
@@ -94,12 +91,12 @@ public final class IndexReader {
         return values;
     }
 
-    /** Removes and counts the members that their entities prove dead. A query does not fail for want of that. */
+    /** Removes and counts the members that their entities prove dead. If that fails, the query goes on. */
     public int removeDead(Index index, List<Member> suspects) {
         try {
             return suspects.isEmpty() ? 0 : store.removeDead(index, suspects);
         } catch (DataAccessException failure) {
-            logger.debug("Members of an index are left to the sweeper", failure);
+            Cleaner.report(failure);
             return 0;
         }
     }

@@ -125,8 +125,9 @@ final class IndexRules {
     }
 
     /**
-     * Two instances agree on such a default, so it passes for a constant. But a constant is the same object in both.
-     * A time with a fraction of a second is the present moment, which is known as a computed default.
+     * A default such as {@code LocalDate.now()} is equal in two new entities, so the mapping takes it for a constant.
+     * Unlike a constant, it is a new object each time. A time with a fraction of a second differs between the two, and
+     * is already known to be computed.
      */
     private static boolean mayFollowTheCalendar(MappedProperty property) {
         Object value = property.decode(null, property.field());

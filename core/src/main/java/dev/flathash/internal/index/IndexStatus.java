@@ -2,7 +2,6 @@ package dev.flathash.internal.index;
 
 import dev.flathash.HashIndex;
 import dev.flathash.migrate.Job;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,24 +21,6 @@ public record IndexStatus(
         double deadRatio,
         long duplicates,
         @Nullable Job build) {
-
-    static IndexStatus of(
-            String keyspace, Index index, List<IndexStore.Shard> shards, long duplicates, @Nullable Job build) {
-        State state = State.READY;
-        if (!shards.stream().allMatch(IndexStore.Shard::isReady)) {
-            state = shards.stream().anyMatch(shard -> shard.marker().length == 0) ? State.MISSING : State.BUILDING;
-        }
-        long entries = shards.stream().mapToLong(IndexStore.Shard::members).sum();
-        return new IndexStatus(
-                keyspace,
-                index.property().name(),
-                index.kind(),
-                state,
-                entries,
-                entries == 0 ? 0 : index.statistics().deadRatio(),
-                duplicates,
-                state == State.READY ? null : build);
-    }
 
     /** Whether an index answers. */
     public enum State {

@@ -125,7 +125,8 @@ final class IndexStore {
         List<ScriptCall> calls = new ArrayList<>();
         for (List<Member> group : byShard(members)) {
             Index index = group.get(0).index();
-            ScriptCall call = REMOVE.call(group.get(0).shard()).with(bytes(group));
+            ScriptCall call = REMOVE.call(group.get(0).shard())
+                    .with(group.stream().map(Member::bytes).toList());
             if (spareHeld && sharesScripts(index)) {
                 call.declare(
                                 1,
@@ -260,10 +261,6 @@ final class IndexStore {
             group.add(member);
         }
         return groups;
-    }
-
-    private static List<byte[]> bytes(List<Member> members) {
-        return members.stream().map(Member::bytes).toList();
     }
 
     /**

@@ -110,7 +110,7 @@ final class IndexedChange {
                 old.ifPresent(replaced::add);
                 edit.member().ifPresent(held::add);
                 if (old.isEmpty() && edit.needsMember()) {
-                    cleaner.inserted(edit.index());
+                    cleaner.sweeperOf(edit.index()).inserted();
                 }
                 noteReady(report.at(4 * i + 3).number());
             }
@@ -123,7 +123,7 @@ final class IndexedChange {
         return edits.get((int) refusal.detail(refusal.details().size() - 1).number());
     }
 
-    /** Has a build started if a member went to a shard that is not ready. */
+    /** Starts a build if a member went to a shard that is not ready. */
     void noteReady(long ready) {
         if (ready == 0) {
             owner.requestBuild();
@@ -176,7 +176,7 @@ final class IndexedChange {
         return answer != null && answer.is(tag);
     }
 
-    /** Tells whether the attempt has met something that the next write would have to wait for too. */
+    /** Tells whether the attempt has met an outage or a delay that would also hold up the next write in line. */
     boolean hasToWait() {
         Retry retry = pending.retry();
         return (retry != null && retry.afterPause())

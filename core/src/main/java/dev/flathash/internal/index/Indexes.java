@@ -69,9 +69,8 @@ public final class Indexes {
 
     /** Sweeps the indexes and reads their status, each less and less often while nothing changes. */
     private void watch(EntityIndexes indexes) {
-        List<Sweeper> sweepers = indexes.all().stream()
-                .map(index -> new Sweeper(index, protocol.store))
-                .toList();
+        List<Sweeper> sweepers =
+                indexes.all().stream().map(protocol.cleaner::sweeperOf).toList();
         AtomicBoolean changed = new AtomicBoolean();
         Duration turn = timing.sweepPause();
         repeat("index-sweeper", turn, turn, () -> {
@@ -116,7 +115,7 @@ public final class Indexes {
     /** The entities that share a unique value, by {@code keyspace.property}. It sends nothing. */
     public Map<String, Long> duplicates() {
         Map<String, Long> found = new TreeMap<>();
-        byType.values().forEach(indexes -> found.putAll(indexes.duplicates()));
+        byType.values().forEach(indexes -> indexes.collectDuplicates(found));
         return found;
     }
 
@@ -139,7 +138,7 @@ public final class Indexes {
         listeners.add(listener);
     }
 
-    /** Has each build that was cancelled begin again when the scheduler next runs. */
+    /** Makes cancelled builds start again once the scheduler runs. */
     public void checkAgain() {
         byType.values().forEach(EntityIndexes::checkAgain);
     }

@@ -12,7 +12,7 @@ import java.util.List;
  */
 public record MemberPage(List<Member> members, boolean isLast) {
 
-    /** A shard that gave as many as were asked for may have more, so nothing beyond its last member can be taken. */
+    /** A shard that returned a full page may have more, so the merged page ends at the first such shard's end. */
     static MemberPage merge(List<List<Member>> shards, int asked, boolean descending) {
         Comparator<Member> ascending = (one, other) -> Arrays.compareUnsigned(one.bytes(), other.bytes());
         Comparator<Member> order = descending ? ascending.reversed() : ascending;

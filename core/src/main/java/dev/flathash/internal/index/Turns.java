@@ -79,7 +79,7 @@ final class Turns {
             turn.unlock();
         }
 
-        /** Lets all go on at once, so that they do not wait out an outage one after another. */
+        /** Releases every waiting thread, so that they do not wait out an outage one after another. */
         void dissolve() {
             dissolved = true;
             lines.remove(key, this);
