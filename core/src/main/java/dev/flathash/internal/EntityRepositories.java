@@ -60,7 +60,7 @@ public final class EntityRepositories {
     private <T> DefaultHashRepository<T> open(Class<T> entity) {
         EntityType<T> type = EntityType.register(models.of(entity), aliases, context);
         aliases.register(type);
-        EntityIndexes own = indexes.register(type);
+        EntityIndexes own = indexes.register(type, executor);
         HashOperations<T> hashes = new HashOperations<>(type, executor, context);
         EntityOperations<T> operations = migrations.around(type, hashes, context);
         EntityReads<T> reads = nearCaches.around(type, operations, migrations.includes(entity));

@@ -3,6 +3,7 @@ package dev.flathash.internal.index;
 import dev.flathash.OutcomeUnknownException;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.EntityType;
+import dev.flathash.internal.entity.WriteExecutor;
 import dev.flathash.internal.index.IndexStatus.State;
 import dev.flathash.internal.job.Run;
 import dev.flathash.internal.job.Task;
@@ -44,13 +45,19 @@ public final class EntityIndexes {
 
     private volatile boolean checkedAtStart;
 
-    EntityIndexes(EntityType<?> type, HashContext context, IndexProtocol protocol, Upkeep upkeep, IndexTiming timing) {
+    EntityIndexes(
+            EntityType<?> type,
+            WriteExecutor executor,
+            HashContext context,
+            IndexProtocol protocol,
+            Upkeep upkeep,
+            IndexTiming timing) {
         this.type = type;
         this.all = IndexRules.indexesOf(type);
         all.forEach(index -> byProperty.putIfAbsent(index.property(), index));
         this.store = protocol.store;
         this.cleaner = protocol.cleaner;
-        this.builds = new IndexBuild(this, type, context, protocol);
+        this.builds = new IndexBuild(this, type, executor, context.store(), protocol);
         this.check = new IndexCheck(this, type, context.store(), builds, upkeep);
         this.upkeep = upkeep;
         this.ticker = context.ticker();

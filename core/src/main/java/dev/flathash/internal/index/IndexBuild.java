@@ -1,6 +1,5 @@
 package dev.flathash.internal.index;
 
-import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.Address;
 import dev.flathash.internal.entity.BatchWrite;
 import dev.flathash.internal.entity.Edit;
@@ -46,13 +45,18 @@ final class IndexBuild {
     private final IndexProtocol protocol;
     private final WriteExecutor executor;
 
-    IndexBuild(EntityIndexes indexes, EntityType<?> type, HashContext context, IndexProtocol protocol) {
+    IndexBuild(
+            EntityIndexes indexes,
+            EntityType<?> type,
+            WriteExecutor executor,
+            HashStore hashes,
+            IndexProtocol protocol) {
         this.indexes = indexes;
         this.type = type;
-        this.hashes = context.store();
+        this.hashes = hashes;
         this.store = protocol.store;
         this.protocol = protocol;
-        this.executor = new WriteExecutor(context, type.fields(), (writes, sender) -> sender);
+        this.executor = executor;
     }
 
     /** Builds the indexes that are not ready. */

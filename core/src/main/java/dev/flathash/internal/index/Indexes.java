@@ -3,6 +3,7 @@ package dev.flathash.internal.index;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.entity.PendingChange;
+import dev.flathash.internal.entity.WriteExecutor;
 import dev.flathash.internal.entity.WriteSender;
 import dev.flathash.internal.entity.WriteSet;
 import dev.flathash.internal.mapping.EntityShapeException;
@@ -55,8 +56,8 @@ public final class Indexes {
      *
      * @throws EntityShapeException if one is declared wrongly
      */
-    public EntityIndexes register(EntityType<?> type) {
-        EntityIndexes indexes = new EntityIndexes(type, context, protocol, upkeep, timing);
+    public EntityIndexes register(EntityType<?> type, WriteExecutor executor) {
+        EntityIndexes indexes = new EntityIndexes(type, executor, context, protocol, upkeep, timing);
         byType.put(type.model().type(), indexes);
         if (indexes.all().isEmpty()) {
             upkeep.inherit(indexes.check());
