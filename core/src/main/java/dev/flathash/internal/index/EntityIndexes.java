@@ -9,7 +9,6 @@ import dev.flathash.internal.job.Run;
 import dev.flathash.internal.job.Task;
 import dev.flathash.internal.mapping.MappedProperty;
 import dev.flathash.internal.retry.Ticker;
-import dev.flathash.internal.upkeep.Chore;
 import dev.flathash.internal.upkeep.Upkeep;
 import dev.flathash.migrate.Job;
 import java.time.Duration;
@@ -29,13 +28,12 @@ public final class EntityIndexes {
     /** How long after a failed build the next may start, if no caller waits for it. Each failure is logged. */
     private static final Duration BACKGROUND_RETRY_DELAY = Duration.ofMinutes(1);
 
+    final IndexCheck check;
     private final EntityType<?> type;
     private final List<Index> all;
     private final Map<MappedProperty, Index> byProperty = new HashMap<>();
-    private final IndexStore store;
-    private final Cleaner cleaner;
+    private final IndexProtocol protocol;
     private final IndexBuild builds;
-    private final IndexCheck check;
     private final Upkeep upkeep;
     private final Ticker ticker;
     private final IndexTiming timing;
@@ -55,8 +53,7 @@ public final class EntityIndexes {
         this.type = type;
         this.all = IndexRules.indexesOf(type);
         all.forEach(index -> byProperty.putIfAbsent(index.property(), index));
-        this.store = protocol.store;
-        this.cleaner = protocol.cleaner;
+        this.protocol = protocol;
         this.builds = new IndexBuild(this, type, executor, context.store(), protocol);
         this.check = new IndexCheck(this, type, context.store(), builds, upkeep);
         this.upkeep = upkeep;
@@ -78,7 +75,7 @@ public final class EntityIndexes {
     }
 
     private IndexStatus statusOf(Index index) {
-        List<IndexStore.Shard> shards = store.shards(index);
+        List<IndexStore.Shard> shards = protocol.store.shards(index);
         State state = shards.stream().anyMatch(shard -> shard.marker().length == 0)
                 ? State.MISSING
                 : shards.stream().allMatch(IndexStore.Shard::isReady) ? State.READY : State.BUILDING;
@@ -89,7 +86,7 @@ public final class EntityIndexes {
                 index.kind(),
                 state,
                 entries,
-                entries == 0 ? 0 : cleaner.sweeperOf(index).deadRatio(),
+                entries == 0 ? 0 : protocol.cleaner.sweeperOf(index).deadRatio(),
                 check.duplicatesOf(index),
                 state == State.READY ? null : runningBuild());
     }
@@ -140,7 +137,7 @@ public final class EntityIndexes {
 
     /** In a store that has just been emptied, an empty index is complete and needs no build. */
     void markReady() {
-        all.forEach(index -> store.addMarkers(index, IndexStore.READY));
+        all.forEach(index -> protocol.store.addMarkers(index, IndexStore.READY));
     }
 
     /** Starts the build of an index that is new, or was left half built. It asks until the store has answered once. */
@@ -158,15 +155,11 @@ public final class EntityIndexes {
     }
 
     boolean areReady() {
-        return all.stream().allMatch(store::isReady);
+        return all.stream().allMatch(protocol.store::isReady);
     }
 
     boolean isBuilding() {
         return runningBuild() != null;
-    }
-
-    Chore check() {
-        return check;
     }
 
     /** Adds the number of duplicates that the last pass has found, for each property that has any. */

@@ -128,13 +128,10 @@ final class IndexStore {
             ScriptCall call = REMOVE.call(group.get(0).shard())
                     .with(group.stream().map(Member::bytes).toList());
             if (spareHeld && sharesScripts(index)) {
-                call.declare(
-                                1,
-                                group.stream()
-                                        .map(member ->
-                                                requireNonNull(member.address()).key())
-                                        .toList())
-                        .with(index.stampField());
+                List<byte[]> entities = group.stream()
+                        .map(member -> requireNonNull(member.address()).key())
+                        .toList();
+                call.declare(1, entities).with(index.stampField());
             }
             calls.add(call);
         }
@@ -221,13 +218,9 @@ final class IndexStore {
     }
 
     private static IndexedValue indexedValue(Index index, Address address, Reply held) {
-        return new IndexedValue(
-                index,
-                address,
-                held.at(0).number(),
-                held.at(1).number() == 1 && index.isOwnId(held.bytesAt(4), address),
-                held.bytesAt(2),
-                new StoredValues(held.bytesAt(3), held.bytesAt(5)));
+        boolean exists = held.at(1).number() == 1 && index.isOwnId(held.bytesAt(4), address);
+        StoredValues stored = new StoredValues(held.bytesAt(3), held.bytesAt(5));
+        return new IndexedValue(index, address, held.at(0).number(), exists, held.bytesAt(2), stored);
     }
 
     IndexedValue inspect(Index index, Address address) {

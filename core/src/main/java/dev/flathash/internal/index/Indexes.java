@@ -36,10 +36,10 @@ public final class Indexes {
 
     private static final int LONGEST_STATUS_INTERVAL = 128;
 
+    final IndexProtocol protocol;
     private final HashContext context;
     private final Upkeep upkeep;
     private final IndexTiming timing;
-    private final IndexProtocol protocol;
     private final Map<Class<?>, EntityIndexes> byType = new ConcurrentHashMap<>();
     private final LogThrottle failures = new LogThrottle();
     private final List<Consumer<IndexStatus>> listeners = new CopyOnWriteArrayList<>();
@@ -60,9 +60,9 @@ public final class Indexes {
         EntityIndexes indexes = new EntityIndexes(type, executor, context, protocol, upkeep, timing);
         byType.put(type.model().type(), indexes);
         if (indexes.all().isEmpty()) {
-            upkeep.inherit(indexes.check());
+            upkeep.inherit(indexes.check);
         } else {
-            upkeep.add(indexes.check());
+            upkeep.add(indexes.check);
             watch(indexes);
         }
         return indexes;
@@ -70,14 +70,15 @@ public final class Indexes {
 
     /** Sweeps the indexes and reads their status, each less and less often while nothing changes. */
     private void watch(EntityIndexes indexes) {
-        List<Sweeper> sweepers =
-                indexes.all().stream().map(protocol.cleaner::sweeperOf).toList();
         AtomicBoolean changed = new AtomicBoolean();
         Duration turn = timing.sweepPause();
         repeat("index-sweeper", turn, turn, () -> {
             if (!upkeep.isHeld()) {
-                runCatching(indexes::buildIfUnready);
-                sweepers.forEach(sweeper -> runCatching(() -> changed.compareAndSet(false, sweeper.takeTurn())));
+                Scheduler.runCatching(indexes::buildIfUnready, this::report);
+                for (Index index : indexes.all()) {
+                    Sweeper sweeper = protocol.cleaner.sweeperOf(index);
+                    Scheduler.runCatching(() -> changed.compareAndSet(false, sweeper.takeTurn()), this::report);
+                }
             }
         });
 
@@ -144,10 +145,6 @@ public final class Indexes {
         byType.values().forEach(EntityIndexes::checkAgain);
     }
 
-    Cleaner cleaner() {
-        return protocol.cleaner;
-    }
-
     private List<IndexStatus> statusOf(EntityIndexes indexes) {
         List<IndexStatus> found = indexes.status();
         listeners.forEach(found::forEach);
@@ -156,10 +153,6 @@ public final class Indexes {
 
     private void repeat(String name, Duration delay, Duration pause, Runnable work) {
         context.scheduler().repeat(name, delay, pause, work, this::report);
-    }
-
-    private void runCatching(Runnable work) {
-        Scheduler.runCatching(work, this::report);
     }
 
     private void report(Throwable failure) {

@@ -34,11 +34,8 @@ final class Stamp {
     static byte[] suffix(byte[] valueKey) {
         CRC32 checksum = new CRC32();
         checksum.update(valueKey);
-        return TEXT.encode(Arrays.copyOf(
-                ByteBuffer.allocate(Integer.BYTES)
-                        .putInt((int) checksum.getValue())
-                        .array(),
-                3));
+        ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES).putInt((int) checksum.getValue());
+        return TEXT.encode(Arrays.copyOf(bytes.array(), 3));
     }
 
     static boolean isFor(byte[] stamp, byte[] valueKey) {

@@ -74,13 +74,9 @@ final class UndeclaredIndexes {
                 owners.add(owner.key());
             }
         }
-        List<Reply> replies = store.runAll(owners.stream()
-                .map(key -> STAMP.read(key)
-                        .with(field)
-                        .with(NO_FIELD)
-                        .with(NO_FIELD)
-                        .with(NO_FIELD))
-                .toList());
+        List<byte[]> fields = List.of(field, NO_FIELD, NO_FIELD, NO_FIELD);
+        List<Reply> replies = store.runAll(
+                owners.stream().map(key -> STAMP.read(key).with(fields)).toList());
         List<byte[]> dead = new ArrayList<>();
         List<byte[]> keys = new ArrayList<>(List.of(shard));
         for (int i = 0; i < owned.size(); i++) {

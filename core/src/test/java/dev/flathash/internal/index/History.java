@@ -113,7 +113,7 @@ final class History {
         writers.forEach(writer -> tasks.add(repeat(() -> write(writer.items()))));
         tasks.add(repeat(() -> {
             actors.stall(random.nextInt(20));
-            writers.forEach(writer -> attempt("clean", writer.indexes().cleaner()::removeReplaced));
+            writers.forEach(writer -> attempt("clean", writer.indexes().protocol.cleaner::removeReplaced));
         }));
         if (release != null) {
             tasks.add(repeat(this::writeAsReleased));
