@@ -65,7 +65,7 @@ while ARGV[at] do
   if type(reply) == 'table' then tag, reported = reply[1], reply[2] end
   if tag ~= 'OK' then
     -- A receipt records only the refusals that the caller gets as a result. Java retries the others, or throws.
-    local out_of_bounds = tag == 'BOUNDS' and (less(reported, lowest) or less(highest, reported))
+    local out_of_bounds = tag == 'BOUNDS' and check_add('', reported, lowest, highest)
     if record and (out_of_bounds or tag == 'ABSENT' or tag == 'EXISTS' or tag == 'CONFLICT') then
       set_receipts(store, table.concat({first_line, tag, #replies - 1, out_of_bounds and reported or ''}, '\n'))
     end

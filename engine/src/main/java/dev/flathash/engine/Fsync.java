@@ -7,8 +7,8 @@ package dev.flathash.engine;
 public enum Fsync {
 
     /**
-     * Before a write is acknowledged. Concurrent writers share one {@code fsync}. A command that is sent with {@code
-     * NOWAIT} before it is forced within a second, or by the command {@code AWAIT}.
+     * Before a write is acknowledged. Concurrent writers share one {@code fsync}. Only {@link
+     * HashEngine#executeNoSync} does not wait for it.
      */
     ALWAYS,
 

@@ -71,6 +71,23 @@ public final class HashEngine implements AutoCloseable {
     }
 
     /**
+     * As {@link #execute(byte[]...)}, but a write does not wait for the disk. It is forced within a second, or by
+     * {@link #sync}.
+     */
+    public @Nullable Object executeNoSync(byte[]... command) {
+        return engine.execute(command, false);
+    }
+
+    /**
+     * Waits until all writes so far are as safe as the {@link Fsync} setting makes one. It may be called after closing.
+     *
+     * @throws CommandException if the journal could not be forced to the disk
+     */
+    public void sync() {
+        engine.awaitDurable();
+    }
+
+    /**
      * Writes all keys, as they are at one instant, to a file that {@code redis-cli --pipe} loads into Redis. Deadlines
      * are absolute. Other commands wait while the keys are written.
      *

@@ -6,18 +6,15 @@ import dev.flathash.internal.store.Backend;
 import dev.flathash.internal.store.Command;
 import dev.flathash.internal.store.Failure;
 import dev.flathash.internal.store.Node;
-import dev.flathash.internal.text.Utf8;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs commands on a {@link HashEngine}, which stays its creator's to close. */
 public final class EmbeddedBackend implements Backend {
-
-    private static final byte[] NOWAIT = Utf8.encode("NOWAIT");
-    private static final byte[] AWAIT = Utf8.encode("AWAIT");
 
     private final HashEngine engine;
 
@@ -39,10 +36,10 @@ public final class EmbeddedBackend implements Backend {
         List<@Nullable Object> replies = new ArrayList<>(commands.size());
         boolean durable = false;
         for (Command command : commands) {
-            replies.add(execute(withoutWait(command.words())));
+            replies.add(answer(() -> engine.executeNoSync(command.words())));
             durable |= command.durable();
         }
-        if (durable && execute(AWAIT) instanceof Failure notForced) {
+        if (durable && answer(this::sync) instanceof Failure notForced) {
             for (int i = 0; i < commands.size(); i++) {
                 if (commands.get(i).durable() && !(replies.get(i) instanceof Failure)) {
                     replies.set(i, notForced);
@@ -71,20 +68,18 @@ public final class EmbeddedBackend implements Backend {
     @Override
     public void close() {}
 
-    private @Nullable Object execute(byte[]... words) {
+    private @Nullable Object sync() {
+        engine.sync();
+        return null;
+    }
+
+    private static @Nullable Object answer(Supplier<@Nullable Object> call) {
         try {
-            return engine.execute(words);
+            return call.get();
         } catch (CommandException ex) {
             return new Failure.Rejected(String.valueOf(ex.getMessage()));
         } catch (IllegalStateException closed) {
             return new Failure.NotSent(closed);
         }
-    }
-
-    private static byte[][] withoutWait(byte[][] words) {
-        byte[][] prefixed = new byte[1 + words.length][];
-        prefixed[0] = NOWAIT;
-        System.arraycopy(words, 0, prefixed, 1, words.length);
-        return prefixed;
     }
 }

@@ -18,6 +18,7 @@ import dev.flathash.contract.Parts;
 import dev.flathash.engine.HashEngine;
 import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.store.HashStore;
+import dev.flathash.internal.store.Master;
 import dev.flathash.internal.text.Utf8;
 import dev.flathash.testsupport.Matrix;
 import dev.flathash.testsupport.StoppedClock;
@@ -105,7 +106,7 @@ class DurabilityTest {
     @Test
     void aWriteThatFindsItsWorkDoneWaitsForTheWriteThatDidIt() {
         users.save(new User(1, 0));
-        engine.execute("NOWAIT", "DEL", "user:1");
+        engine.executeNoSync(Master.command("DEL", "user:1").words());
 
         users.deleteById(1L);
 
@@ -115,7 +116,7 @@ class DurabilityTest {
     @Test
     void aRepeatThatOnlyLooksUpItsReceiptWaitsToo() {
         hashes.atomically(write -> write.once("request").insert(new Row(1, "Ada")));
-        engine.execute("NOWAIT", "SET", "later", "1");
+        engine.executeNoSync(Master.command("SET", "later", "1").words());
         Row tooLongToSend = new Row(1, "x".repeat(100));
 
         assertThatThrownBy(
@@ -175,7 +176,7 @@ class DurabilityTest {
         try (HashEngine running = HashEngine.builder().directory(other).build()) {
             internals = new DirectFieldAccessor(running);
 
-            running.execute("NOWAIT", "SET", "a", "1");
+            running.executeNoSync(Master.command("SET", "a", "1").words());
 
             await().until(() -> forced() == 1);
         }

@@ -1,5 +1,6 @@
 package dev.flathash.engine.docs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.flathash.engine.HashEngine;
@@ -26,9 +27,10 @@ class EngineExamplesTest {
     @Test
     void manyWritesShareOneWait(@TempDir Path directory) {
         try (HashEngine engine = HashEngine.builder().directory(directory).build()) {
-            engine.execute("NOWAIT", "HSET", "user:1", "name", "Ada");
-            engine.execute("NOWAIT", "HSET", "user:2", "name", "Bob");
-            engine.execute("AWAIT");
+            for (String key : List.of("user:1", "user:2")) {
+                engine.executeNoSync("SET".getBytes(UTF_8), key.getBytes(UTF_8), new byte[0]);
+            }
+            engine.sync();
 
             assertThat(engine.execute("DBSIZE")).isEqualTo(2L);
         }

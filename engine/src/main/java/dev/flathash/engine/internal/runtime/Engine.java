@@ -1,15 +1,12 @@
 package dev.flathash.engine.internal.runtime;
 
 import dev.flathash.engine.internal.command.CommandTable;
-import dev.flathash.engine.internal.command.Replies;
 import dev.flathash.engine.internal.journal.Snapshot;
 import dev.flathash.engine.internal.journal.Storage;
 import dev.flathash.engine.internal.keyspace.Keyspace;
 import dev.flathash.engine.internal.script.ScriptCommands;
-import dev.flathash.engine.internal.text.Words;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,24 +39,22 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    /**
-     * {@code NOWAIT} before a command keeps it from waiting for the disk, and {@code AWAIT} waits for all writes so
-     * far. That answers after closing too, so a caller always learns that its earlier writes are safe.
-     */
     public @Nullable Object execute(byte[][] words) {
+        return execute(words, true);
+    }
+
+    public @Nullable Object execute(byte[][] words, boolean awaitDurable) {
         if (words.length == 0) {
             throw new IllegalArgumentException("A command needs at least its name");
         }
-        if (words.length > 1 && Words.is(words[0], "nowait")) {
-            return commands.execute(Arrays.copyOfRange(words, 1, words.length), false);
+        return commands.execute(words, awaitDurable);
+    }
+
+    /** Answers after closing too, so a caller always learns that its earlier writes are safe. */
+    public void awaitDurable() {
+        if (storage != null) {
+            storage.awaitDurable();
         }
-        if (words.length == 1 && Words.is(words[0], "await")) {
-            if (storage != null) {
-                storage.awaitDurable();
-            }
-            return Replies.OK;
-        }
-        return commands.execute(words);
     }
 
     public Optional<String> writeRefusal() {

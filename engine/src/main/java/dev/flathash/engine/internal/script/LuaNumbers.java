@@ -7,13 +7,14 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.luaj.vm2.LuaInteger;
 import org.luaj.vm2.LuaString;
 import org.luaj.vm2.LuaValue;
 
 /** Parses and formats numbers as Redis's Lua does. LuaJ's own conversions lose digits and accept non-numbers. */
 final class LuaNumbers {
 
-    private static final int MAX_EXACT_DIGITS = 18;
+    private static final int MAX_LONG_DIGITS = 19;
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)(e[+-]?\\d++)?");
     private static final Pattern HEXADECIMAL = Pattern.compile("[+-]?0x[\\da-f]++");
 
@@ -23,7 +24,7 @@ final class LuaNumbers {
     static LuaValue parse(LuaString string) {
         int length = string.length();
         int first = length > 1 && string.luaByte(0) == '-' ? 1 : 0;
-        if (length == 0 || length - first > MAX_EXACT_DIGITS) {
+        if (length == 0 || length - first > MAX_LONG_DIGITS) {
             return parseInGeneral(string);
         }
         long value = 0;
@@ -34,7 +35,8 @@ final class LuaNumbers {
             }
             value = value * 10 + digit;
         }
-        return LuaValue.valueOf((double) (first == 0 ? value : -value));
+        // Nineteen digits may overflow, and only into the sign.
+        return value < 0 ? parseInGeneral(string) : LuaInteger.valueOf(first == 0 ? value : -value);
     }
 
     private static LuaValue parseInGeneral(LuaString string) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.luaj.vm2.LuaInteger;
 import org.luaj.vm2.LuaString;
 import org.luaj.vm2.LuaTable;
 import org.luaj.vm2.LuaValue;
@@ -77,7 +78,7 @@ final class LuaValues {
 
     static LuaValue fromReply(@Nullable Object reply, ScriptBudget budget) {
         if (reply instanceof Long number) {
-            return LuaValue.valueOf(number.doubleValue());
+            return LuaInteger.valueOf(number.longValue());
         }
         if (reply instanceof byte[] bytes) {
             budget.allocate(bytes.length);

@@ -117,13 +117,13 @@ final class Operators {
     }
 
     static LuaValue add(LuaValue left, LuaValue right) {
-        return (left instanceof LuaInteger x && right instanceof LuaInteger y)
+        return (number(left) instanceof LuaInteger x && number(right) instanceof LuaInteger y)
                 ? LuaInteger.valueOf((long) x.v + y.v)
                 : calculate(Lua.OP_ADD, left, right);
     }
 
     static LuaValue subtract(LuaValue left, LuaValue right) {
-        return (left instanceof LuaInteger x && right instanceof LuaInteger y)
+        return (number(left) instanceof LuaInteger x && number(right) instanceof LuaInteger y)
                 ? LuaInteger.valueOf((long) x.v - y.v)
                 : calculate(Lua.OP_SUB, left, right);
     }
@@ -149,10 +149,10 @@ final class Operators {
 
     /** The number that a value is or parses as, or nil. */
     static LuaValue number(LuaValue value) {
-        if (value instanceof LuaString text) {
-            return LuaNumbers.parse(text);
+        if (value instanceof LuaNumber) {
+            return value;
         }
-        return value instanceof LuaNumber ? value : LuaValue.NIL;
+        return value instanceof LuaString text ? LuaNumbers.parse(text) : LuaValue.NIL;
     }
 
     static LuaValue requireNumber(LuaValue value) {

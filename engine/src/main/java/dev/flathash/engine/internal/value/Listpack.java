@@ -43,7 +43,7 @@ final class Listpack implements Encoding {
     private int count;
     private boolean timed;
 
-    /** Where the next search starts. Callers tend to name fields in stored order, and then each is found at once. */
+    /** Where the next search starts. Callers tend to name the same field again, or the one that is stored next. */
     private int resume = HEADER;
 
     Listpack() {
@@ -273,7 +273,7 @@ final class Listpack implements Encoding {
             int value = field + space(length);
             int next = skip(value) + (timed ? Long.BYTES : 0);
             if (length == name.length && holds(value - length, name)) {
-                resume = next;
+                resume = field;
                 return field;
             }
             field = next;
