@@ -12,7 +12,7 @@
 
   <artifactId>flathash-interop-tests</artifactId>
   <name>FlatHash interoperability tests</name>
-  <description>Tests with Spring Data Redis's repositories, Kotlin, WebFlux, Lombok and Hibernate. Not published.</description>
+  <description>Tests with Spring Data Redis's repositories, Kotlin, WebFlux, Jersey, Lombok and Hibernate. Not published.</description>
 
   <properties>
     <kotlin.version>2.4.21</kotlin.version>
@@ -59,6 +59,16 @@
     <dependency>
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.core</groupId>
+      <artifactId>jersey-server</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.inject</groupId>
+      <artifactId>jersey-hk2</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -4,6 +4,7 @@ import dev.flathash.autoconfigure.internal.limit.LimitDefinition;
 import dev.flathash.autoconfigure.internal.limit.Limits;
 import dev.flathash.autoconfigure.internal.limit.RateLimitedPostProcessor;
 import dev.flathash.autoconfigure.internal.limit.SubjectSource;
+import dev.flathash.autoconfigure.internal.limit.web.RateLimitAdvice;
 import dev.flathash.autoconfigure.internal.limit.web.RateLimitExceptionResolver;
 import dev.flathash.autoconfigure.internal.limit.web.RateLimitFilter;
 import dev.flathash.autoconfigure.internal.limit.web.RateLimitWebExceptionHandler;
@@ -107,6 +108,11 @@ final class LimitsConfiguration {
         @Bean
         RateLimitWebExceptionHandler flatHashRateLimitWebExceptionHandler() {
             return new RateLimitWebExceptionHandler();
+        }
+
+        @Bean
+        RateLimitAdvice flatHashRateLimitAdvice(ApplicationContext context) {
+            return new RateLimitAdvice(context);
         }
     }
 }

@@ -189,16 +189,19 @@ class PathLimitTest {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
-            /shut/annotated, https://shop.example,  https://shop.example
-            /shut/annotated, https://other.example,
-            /shut/mapped,    https://other.example, https://other.example
-            /shut/annotated, http://[no:origin,
-            /closed,         https://shop.example,
+            GET,     /shut/annotated, https://shop.example,  429, https://shop.example
+            OPTIONS, /shut/annotated, https://shop.example,  200, https://shop.example
+            GET,     /shut/annotated, https://other.example, 403,
+            GET,     /shut/mapped,    https://other.example, 429, https://other.example
+            GET,     /shut/annotated, http://[no:origin,     429,
+            GET,     /closed,         https://shop.example,  429,
             """)
-    void aRefusalIsReadableByTheOriginsThatItsRouteAllows(String path, String origin, String allowed) {
-        WebApplication.Answer refused = APP.get("/app" + path, "Origin: " + origin);
+    void aRefusalIsReadableByTheOriginsThatItsRouteAllows(
+            String method, String path, String origin, int status, String allowed) {
+        WebApplication.Answer refused =
+                APP.call(method + " /app" + path, "", "Origin: " + origin, "Access-Control-Request-Method: GET");
 
-        assertThat(refused.status()).isEqualTo(429);
+        assertThat(refused.status()).isEqualTo(status);
         assertThat(refused.headers().get("Access-Control-Allow-Origin")).isEqualTo(allowed);
     }
 

@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.security.autoconfigure.web.servlet.SecurityFilterAutoConfiguration;
 import org.springframework.context.annotation.Bean;
@@ -31,6 +33,10 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.cors.CorsConfiguration;
+import org.springframework.web.cors.CorsConfigurationSource;
+import org.springframework.web.cors.UrlBasedCorsConfigurationSource;
+import org.springframework.web.filter.CorsFilter;
 
 class SecuredLimitTest {
 
@@ -86,6 +92,26 @@ class SecuredLimitTest {
         assertThat(APP.get("/private/a").body()).isEqualTo("Slow down");
     }
 
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            GET,     /private/a,       https://shop.example,  429, https://shop.example
+            OPTIONS, /private/a,       https://shop.example,  200, https://shop.example
+            GET,     /private/a,       https://other.example, 403,
+            GET,     /private/other,   https://other.example, 429, https://other.example
+            GET,     /private/plain,   https://shop.example,  429,
+            GET,     /private/b;c=%zz, https://shop.example,  429,
+            """)
+    void aRefusalIsReadableByTheOriginsThatACorsFilterAllows(
+            String method, String path, String origin, int status, String allowed) {
+        APP.get("/private/a");
+        APP.get("/private/a");
+
+        Answer refused = APP.call(method + " " + path, "", "Origin: " + origin, "Access-Control-Request-Method: GET");
+
+        assertThat(refused.status()).isEqualTo(status);
+        assertThat(refused.headers().get("Access-Control-Allow-Origin")).isEqualTo(allowed);
+    }
+
     @Test
     void duringAnOutageEachLimiterFollowsItsPolicy() {
         String limiters = Stream.of("throw", "allow", "deny")
@@ -117,7 +143,21 @@ class SecuredLimitTest {
                             .anyRequest()
                             .permitAll())
                     .httpBasic(Customizer.withDefaults())
+                    .cors(cors -> cors.configurationSource(allow("https://shop.example", "/private/a")))
                     .build();
+        }
+
+        @Bean
+        CorsFilter afterSecurity() {
+            return new CorsFilter(allow("https://other.example", "/private/other"));
+        }
+
+        private static CorsConfigurationSource allow(String origin, String path) {
+            CorsConfiguration cors = new CorsConfiguration();
+            cors.addAllowedOrigin(origin);
+            UrlBasedCorsConfigurationSource source = new UrlBasedCorsConfigurationSource();
+            source.registerCorsConfiguration(path, cors);
+            return source;
         }
 
         /** The least strength, which is quick. */

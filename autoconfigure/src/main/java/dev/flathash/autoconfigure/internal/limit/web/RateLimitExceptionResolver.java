@@ -4,7 +4,6 @@ import dev.flathash.RateLimitExceededException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -95,9 +94,8 @@ public final class RateLimitExceptionResolver implements HandlerExceptionResolve
                 Stream.concat(Stream.ofNullable(controller), adviceTypes).toList()) {
             ExceptionHandlerMethodResolver handlers =
                     handlersByClass.computeIfAbsent(type, ExceptionHandlerMethodResolver::new);
-            Method handler = handlers.resolveMethodByExceptionType(RateLimitExceededException.class);
-            if (handler != null) {
-                return !handler.equals(handlers.resolveMethodByExceptionType(RuntimeException.class));
+            if (handlers.resolveMethodByExceptionType(RateLimitExceededException.class) != null) {
+                return Refusals.haveHandlerIn(handlers);
             }
         }
         return false;

@@ -37,6 +37,7 @@ public final class RateLimitFilter extends HttpFilter {
     private final transient List<LimitedPaths> limited;
     private final transient RequestCallers callers;
     private final transient Routes routes;
+    private final transient RefusalCors cors;
 
     // A filter is made while the web server starts, which is too early to open the store.
     private final transient SingletonSupplier<Limits> limits;
@@ -50,6 +51,7 @@ public final class RateLimitFilter extends HttpFilter {
                 .toList();
         this.callers = callers;
         this.routes = new Routes(context);
+        this.cors = new RefusalCors(context, routes);
         this.limits = SingletonSupplier.of(() -> context.getBean(Limits.class));
         this.resolvers = SingletonSupplier.of(() -> context.getBeanProvider(HandlerExceptionResolver.class)
                 .orderedStream()
@@ -73,8 +75,7 @@ public final class RateLimitFilter extends HttpFilter {
             if (refusal == null || response.isCommitted()) {
                 throw ex;
             }
-            routes.addCorsHeaders(request, response);
-            if (!resolve(request, response, refusal)) {
+            if (!cors.answers(request, response) && !resolve(request, response, refusal)) {
                 RateLimitExceptionResolver.writeProblem(refusal, request, response);
             }
         }

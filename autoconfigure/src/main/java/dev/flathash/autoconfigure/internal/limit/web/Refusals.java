@@ -4,13 +4,15 @@ import dev.flathash.Permit;
 import dev.flathash.RateLimitExceededException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.web.method.annotation.ExceptionHandlerMethodResolver;
 import org.springframework.web.util.UriUtils;
 
-/** The headers and the body of status 429, which Spring MVC and WebFlux share. */
+/** The headers and the body of status 429, which Spring MVC, WebFlux and Jersey share. */
 final class Refusals {
 
     /** Written without a message converter, so that neither Jackson nor an {@code Accept} header plays a part. */
@@ -34,6 +36,13 @@ final class Refusals {
             cause = cause.getCause();
         }
         return null;
+    }
+
+    /** Tells whether a class has a handler that is meant for refusals, and not for all exceptions. */
+    static boolean haveHandlerIn(ExceptionHandlerMethodResolver handlers) {
+        return !Objects.equals(
+                handlers.resolveMethodByExceptionType(RateLimitExceededException.class),
+                handlers.resolveMethodByExceptionType(RuntimeException.class));
     }
 
     /** A grant has the same headers, but for {@code Retry-After}. */

@@ -3,20 +3,14 @@ package dev.flathash.autoconfigure.internal.limit.web;
 import dev.flathash.autoconfigure.internal.limit.LimitedMethod;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpMethod;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.cors.CorsConfiguration;
 import org.springframework.web.cors.CorsConfigurationSource;
-import org.springframework.web.cors.CorsUtils;
-import org.springframework.web.cors.DefaultCorsProcessor;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerExecutionChain;
 import org.springframework.web.servlet.HandlerInterceptor;
@@ -48,24 +42,17 @@ final class Routes {
                 : limitedPattern + " " + trial.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE);
     }
 
-    /** Adds the CORS headers that Spring MVC would have, so that a page on another origin can read a refusal. */
-    void addCorsHeaders(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        String origin = request.getHeader(HttpHeaders.ORIGIN);
-        HandlerExecutionChain chain = origin != null ? find(new LookupRequest(request)) : null;
-        if (chain == null) {
-            return;
-        }
-        for (HandlerInterceptor interceptor : chain.getInterceptorList()) {
-            CorsConfiguration cors =
-                    interceptor instanceof CorsConfigurationSource source ? source.getCorsConfiguration(request) : null;
-            // The processor would answer any other request itself, with status 403.
-            if (cors != null
-                    && cors.checkOrigin(origin) != null
-                    && cors.checkHttpMethod(HttpMethod.valueOf(request.getMethod())) != null
-                    && !CorsUtils.isPreFlightRequest(request)) {
-                new DefaultCorsProcessor().processRequest(cors, request, response);
+    /** Returns what Spring MVC allows other origins on a request's route, if it has a rule. */
+    @Nullable
+    CorsConfiguration corsOf(HttpServletRequest request) {
+        HandlerExecutionChain chain = find(new LookupRequest(request));
+        for (HandlerInterceptor interceptor :
+                chain == null ? List.<HandlerInterceptor>of() : chain.getInterceptorList()) {
+            if (interceptor instanceof CorsConfigurationSource source) {
+                return source.getCorsConfiguration(request);
             }
         }
+        return null;
     }
 
     private @Nullable HandlerExecutionChain find(HttpServletRequest trial) {

@@ -1,0 +1,1 @@
+dev.flathash.autoconfigure.internal.limit.web.RateLimitFeature
