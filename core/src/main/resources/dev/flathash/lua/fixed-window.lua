@@ -4,7 +4,8 @@
 -- KEYS     the subject's hash
 -- ARGV     1 the field limit; 2 the action; 3 the highest count that leaves the cost; 4 the window in milliseconds;
 --          5 the cost
--- Reply    {'OK' or 'BOUNDS', the count before this call as text, milliseconds left or -2}, or another refusal
+-- Reply    the state, {'BOUNDS', the state} or another refusal. The state is the count before this call, a space, and
+--          the milliseconds left or -2. It is text, because Redis is slow to send a list
 
 -- include: integer
 
@@ -22,8 +23,6 @@ if left == -1 or left > window then
   redis.call('PEXPIRE', key, ARGV[4])
   left = window
 end
-if refusal then
-  refusal[3] = left
-  return refusal
-end
-return {'OK', count, left}
+if not refusal then return count .. ' ' .. left end
+if refusal[1] == 'BOUNDS' then refusal[2] = count .. ' ' .. left end
+return refusal

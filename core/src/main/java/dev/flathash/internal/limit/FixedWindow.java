@@ -61,8 +61,10 @@ final class FixedWindow implements Algorithm {
     @Override
     public Decision interpret(ScriptResult result, byte[] key, long cost) {
         boolean allowed = result.isOkUnless(key, Tag.BOUNDS);
-        long count = result.detail(0).number();
-        long millis = result.detail(1).number();
+        String state = result.detail(0).text();
+        int space = state.indexOf(' ');
+        long count = Long.parseLong(state, 0, space, 10);
+        long millis = Long.parseLong(state, space + 1, state.length(), 10);
         long before = Math.max(0, limit - Math.max(0, count));
         Duration left = millis < 0 ? window : Duration.ofMillis(Math.max(1, millis));
         return allowed
