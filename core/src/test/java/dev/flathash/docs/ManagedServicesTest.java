@@ -29,7 +29,7 @@ class ManagedServicesTest extends Contract {
             write.once("r1");
             IntStream.range(0, 100).forEach(id -> write.insert(new Wide("{s}" + id, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1)));
         });
-        assertThat(backend.lastTrip().get(0).words().length).isBetween(100 * (15 + 2 * 12), MOST_ARGUMENTS);
+        assertThat(backend.lastTrip().get(0).words().length).isBetween(100 * (14 + 2 * 12), MOST_ARGUMENTS);
 
         counted.counters("cart", Integer.class)
                 .subtract(1, IntStream.range(0, 798).boxed().collect(Collectors.toMap(sku -> sku, sku -> 1L)));

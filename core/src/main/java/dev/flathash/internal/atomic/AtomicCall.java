@@ -13,13 +13,13 @@ import dev.flathash.internal.rules.Addition;
 import dev.flathash.internal.rules.Verdict;
 import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.script.ScriptResult;
-import dev.flathash.internal.script.StartRange;
 import dev.flathash.internal.script.Tag;
 import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.store.Script;
 import dev.flathash.internal.store.ScriptCall;
 import dev.flathash.internal.store.Slot;
+import dev.flathash.internal.text.Utf8;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,7 +43,6 @@ import org.springframework.dao.TransientDataAccessException;
 final class AtomicCall implements WriteSet {
 
     private static final Script WRITE = Bundle.script("atomic-write");
-    private static final StartRange ANY = new StartRange(Long.MIN_VALUE, Long.MAX_VALUE);
     private static final byte[] NONE = {};
 
     private final List<AtomicStep> steps;
@@ -131,9 +130,7 @@ final class AtomicCall implements WriteSet {
                         .with(receipt.retention().toMillis());
         call.declare(keys.length - (receipt == null ? 0 : receipt.keys().size()), PendingChange.namedKeys(all));
         for (AtomicStep step : steps) {
-            Addition addition = step.addition();
-            StartRange allowed = addition == null ? ANY : addition.allowed();
-            call.with(step.kind()).with(step.keys().length).with(allowed.arguments());
+            call.with(boundsOf(step.addition()));
             step.addTo(call);
         }
         return List.of(call);
@@ -239,6 +236,14 @@ final class AtomicCall implements WriteSet {
             return ScriptResult.of(reply.detail(step));
         }
         return reply.is(Tag.REFUSED) && refusedAt(reply) == step ? ScriptResult.of(reply.detail(1)) : reply;
+    }
+
+    private static byte[] boundsOf(@Nullable Addition addition) {
+        if (addition == null || !addition.isNarrowed()) {
+            return NONE;
+        }
+        List<byte[]> ends = addition.allowed().arguments();
+        return Utf8.join(ends.get(0), Utf8.encode(" "), ends.get(1));
     }
 
     private static boolean repeatsKey(List<AtomicStep> steps) {

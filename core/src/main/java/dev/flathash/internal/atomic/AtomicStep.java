@@ -25,10 +25,7 @@ sealed interface AtomicStep permits EntityStep, CounterStep {
     /** Adds what tells this step from another one to a receipt's digests. */
     void describe(Fingerprint fingerprint, ValueDigest values, Function<MappedProperty, byte[]> naming);
 
-    /** The kind of step, as {@code atomic-write.lua} knows it. */
-    byte[] kind();
-
-    /** Adds the arguments of its kind, for the next attempt. */
+    /** Adds its kind and its arguments for the next attempt, as {@code atomic-write.lua} knows them. */
     void addTo(ScriptCall call);
 
     /** Throws for a refusal that is an error, as the step does alone. */

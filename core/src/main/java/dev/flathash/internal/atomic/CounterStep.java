@@ -45,13 +45,8 @@ record CounterStep(CounterIncrement increment) implements AtomicStep {
     }
 
     @Override
-    public byte[] kind() {
-        return COUNTER;
-    }
-
-    @Override
     public void addTo(ScriptCall call) {
-        increment.addTo(call);
+        increment.addTo(call.with(COUNTER));
     }
 
     @Override

@@ -86,13 +86,9 @@ record EntityStep(String operation, Participant<?> participant, Write<?> write, 
     }
 
     @Override
-    public byte[] kind() {
-        return pending.isSoleAddition() ? INCREMENT : CHANGE;
-    }
-
-    @Override
     public void addTo(ScriptCall call) {
-        pending.addAloneTo(call, change().intent() == Change.Intent.DELETE);
+        pending.addAloneTo(
+                call.with(pending.isSoleAddition() ? INCREMENT : CHANGE), change().intent() == Change.Intent.DELETE);
     }
 
     @Override

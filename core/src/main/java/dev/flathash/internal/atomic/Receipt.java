@@ -9,6 +9,7 @@ import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.text.Utf8;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -29,15 +30,16 @@ record Receipt(
 
     static Receipt of(String prefix, String requestId, Duration retention, boolean cleared, List<AtomicStep> steps) {
         Fingerprint fingerprint = new Fingerprint();
+        // The digest has a fixed length, so no other key and request id make the same name.
+        String name = fingerprint.add(Utf8.encode(requestId)).text();
         ValueDigest values = new ValueDigest();
         steps.forEach(step -> step.describe(fingerprint, values, MappedProperty::field));
-        // The digest has a fixed length, so no other key and request id make the same name.
-        String name = new Fingerprint().add(Utf8.encode(requestId)).text();
+        byte[] first = steps.get(0).keys()[0];
+        byte[] anchor = anchor(steps).keys()[0];
         return new Receipt(
-                Stream.of(steps.get(0).keys()[0], anchor(steps).keys()[0])
-                        .distinct()
-                        .map(key -> ReceiptKeys.key(prefix, key, name))
-                        .toList(),
+                Arrays.equals(first, anchor)
+                        ? List.of(ReceiptKeys.key(prefix, first, name))
+                        : List.of(ReceiptKeys.key(prefix, first, name), ReceiptKeys.key(prefix, anchor, name)),
                 fingerprint.text(),
                 Long.toString(ThreadLocalRandom.current().nextLong(1L << 41), Character.MAX_RADIX),
                 values.text(),

@@ -35,7 +35,8 @@ public final class EmbeddedBackend implements Backend {
     public List<@Nullable Object> sendAll(List<Command> commands) {
         List<@Nullable Object> replies = new ArrayList<>(commands.size());
         boolean durable = false;
-        for (Command command : commands) {
+        for (int i = 0; i < commands.size(); i++) {
+            Command command = commands.get(i);
             replies.add(answer(() -> engine.executeNoSync(command.words())));
             durable |= command.durable();
         }

@@ -11,10 +11,10 @@ import dev.flathash.internal.store.ScriptCall;
 import dev.flathash.internal.store.Slot;
 import dev.flathash.internal.store.WriteResult;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataAccessResourceFailureException;
 
@@ -48,7 +48,9 @@ public final class BatchWrite implements WriteSet {
 
     @Override
     public List<PendingChange> changes() {
-        return changes.stream().filter(change -> !change.isFinal()).toList();
+        List<PendingChange> open = new ArrayList<>(changes);
+        open.removeIf(PendingChange::isFinal);
+        return open;
     }
 
     @Override
@@ -71,29 +73,29 @@ public final class BatchWrite implements WriteSet {
 
     private List<List<PendingChange>> pack(List<PendingChange> some) {
         List<List<PendingChange>> packed = new ArrayList<>();
-        Map<Group, List<PendingChange>> open = new HashMap<>();
-        Map<Group, Long> weights = new HashMap<>();
+        Map<Group, Pack> open = new HashMap<>();
         for (PendingChange pending : some) {
             Group group = new Group(store.slotOf(pending.change().address().key()), pending.options());
             long weight = pending.encoded().weight() + pending.change().bytes() / 1024;
-            List<PendingChange> pack = open.get(group);
-            if (pack == null || pack.size() == MAX_CHANGES || weights.merge(group, weight, Long::sum) > MAX_WEIGHT) {
-                pack = new ArrayList<>();
-                packed.add(pack);
+            Pack pack = open.get(group);
+            if (pack == null || pack.changes.size() == MAX_CHANGES || pack.weight + weight > MAX_WEIGHT) {
+                pack = new Pack();
+                packed.add(pack.changes);
                 open.put(group, pack);
-                weights.put(group, weight);
             }
-            pack.add(pending);
+            pack.changes.add(pending);
+            pack.weight += weight;
         }
         return packed;
     }
 
     private static ScriptCall call(List<PendingChange> pack) {
-        byte[][] keys = pack.stream()
-                .flatMap(pending -> Stream.of(pending.change().address().keys()))
-                .toArray(byte[][]::new);
-        ScriptCall call = pack.get(0).options().addTo(WRITE_ALL.call(keys).with(keys.length / pack.size()));
-        call.declare(keys.length, PendingChange.namedKeys(pack));
+        List<byte[]> keys = new ArrayList<>();
+        pack.forEach(
+                pending -> Collections.addAll(keys, pending.change().address().keys()));
+        ScriptCall call = WRITE_ALL.call(keys.toArray(byte[][]::new)).with(keys.size() / pack.size());
+        pack.get(0).options().addTo(call);
+        call.declare(keys.size(), PendingChange.namedKeys(pack));
         pack.forEach(pending -> pending.encoded().addTo(call));
         return pack.stream().allMatch(pending -> pending.change().expendable()) ? call.expendable() : call;
     }
@@ -116,6 +118,12 @@ public final class BatchWrite implements WriteSet {
                 pack.get(i).fail(own, refused ? Outcome.REFUSED : Outcome.UNKNOWN);
             }
         }
+    }
+
+    /** The changes of one call. */
+    private static final class Pack {
+        final List<PendingChange> changes = new ArrayList<>();
+        long weight;
     }
 
     private record Group(Slot slot, PendingChange.Options options) {}

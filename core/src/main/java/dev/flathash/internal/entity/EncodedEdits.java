@@ -6,28 +6,30 @@ import dev.flathash.internal.mapping.MappedProperty;
 import dev.flathash.internal.rules.Addition;
 import dev.flathash.internal.rules.SizeRules;
 import dev.flathash.internal.store.ScriptCall;
+import dev.flathash.internal.store.Words;
 import dev.flathash.internal.text.Utf8;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The edits of one attempt as the three lists of {@code shared/change.lua}. */
 final class EncodedEdits {
 
-    private final List<byte[]> sets;
-    private final List<byte[]> removals = new ArrayList<>();
-    private final List<byte[]> steps = new ArrayList<>();
+    private final Words sets;
+    private final Words removals = new Words(0);
+    private final Words steps = new Words(0);
     private final SizeRules rules;
 
     EncodedEdits(List<Edit> edits, List<Edit> amendments, SizeRules rules) {
         this.rules = rules;
-        this.sets = new ArrayList<>(2 * edits.size());
-        for (Edit edit : edits) {
-            encode(edit);
+        this.sets = new Words(2 * edits.size());
+        // An increment is the first step, so that its bounds are the first thing to be judged.
+        for (int i = 0; i < edits.size(); i++) {
+            if (edits.get(i) instanceof Edit.Add add) {
+                add(add);
+            }
         }
-        for (Edit edit : amendments) {
-            encode(edit);
-        }
+        edits.forEach(this::encode);
+        amendments.forEach(this::encode);
     }
 
     ScriptCall addTo(ScriptCall call) {
@@ -49,8 +51,6 @@ final class EncodedEdits {
             assign(assignment);
         } else if (edit instanceof Edit.HiddenField hidden) {
             write(hidden.field(), hidden.value());
-        } else if (edit instanceof Edit.Add add) {
-            add(add);
         } else if (edit instanceof Edit.Raise raise) {
             step(Step.RAISE, raise.property().field(), Utf8.encode(raise.highest()));
         } else if (edit instanceof SingleUseValues values) {
@@ -61,13 +61,12 @@ final class EncodedEdits {
         }
     }
 
-    /** An increment is the first step, so that its bounds are the first thing to be judged. */
     private void add(Edit.Add add) {
-        steps.addAll(0, add.addition().arguments());
-        steps.add(0, (add.addition() instanceof Addition ? Step.ADD : Step.FLOAT).word());
         if (add.ifMissing() != null) {
-            steps.addAll(0, List.of(Step.DEFAULT.word(), add.property().field(), add.ifMissing()));
+            step(Step.DEFAULT, add.property().field(), add.ifMissing());
         }
+        steps.add((add.addition() instanceof Addition ? Step.ADD : Step.FLOAT).word());
+        steps.addAll(add.addition().arguments());
     }
 
     private void assign(Edit.Assignment assignment) {

@@ -13,7 +13,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on entities that are stored as hashes alone. */
@@ -131,9 +130,11 @@ public final class HashOperations<T> implements EntityOperations<T> {
         List<Write<Boolean>> deletes = addresses.stream().map(type::delete).toList();
         List<WriteResult<ScriptResult>> results =
                 writeAll(deletes.stream().map(Write::change).toList());
-        return IntStream.range(0, deletes.size())
-                .filter(i -> deletes.get(i).interpret(results.get(i).orThrow()))
-                .count();
+        long deleted = 0;
+        for (int i = 0; i < deletes.size(); i++) {
+            deleted += deletes.get(i).interpret(results.get(i).orThrow()) ? 1 : 0;
+        }
+        return deleted;
     }
 
     @Override

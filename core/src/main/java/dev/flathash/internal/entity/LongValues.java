@@ -17,8 +17,8 @@ final class LongValues {
 
     /** Collects the long values of a change that the rules refuse, or else those that they warn of. */
     void add(Change change, boolean refused) {
-        for (Edit edit : change.edits()) {
-            if (edit instanceof Edit.Assignment set
+        for (int i = 0; i < change.edits().size(); i++) {
+            if (change.edits().get(i) instanceof Edit.Assignment set
                     && set.breaks(change.rules())
                     && change.rules().refuses(set.bytes()) == refused) {
                 values.add(new LongValue(

@@ -67,11 +67,13 @@ public final class PendingChange {
 
     /** The keys that amendments of these changes name. One that several name as the same array comes once. */
     public static Collection<byte[]> namedKeys(List<PendingChange> changes) {
-        if (changes.size() == 1) {
-            return changes.get(0).namedKeys;
+        Set<byte[]> keys = Set.of();
+        for (PendingChange pending : changes) {
+            if (!pending.namedKeys.isEmpty()) {
+                keys = keys.isEmpty() ? Collections.newSetFromMap(new IdentityHashMap<>()) : keys;
+                keys.addAll(pending.namedKeys);
+            }
         }
-        Set<byte[]> keys = Collections.newSetFromMap(new IdentityHashMap<>());
-        changes.forEach(pending -> keys.addAll(pending.namedKeys));
         return keys;
     }
 
@@ -125,7 +127,7 @@ public final class PendingChange {
         return result != null && retry == null;
     }
 
-    /** Tells whether an integer increment is all there is to do, which has a short form. */
+    /** Tells whether an integer increment is all there is to do, which has a script of its own. */
     public boolean isSoleAddition() {
         return edits.size() == 1
                 && !isAmended()
@@ -156,7 +158,7 @@ public final class PendingChange {
     }
 
     /**
-     * Adds the next attempt with options of its own, in the short form if it has one.
+     * Adds the next attempt as the arguments of {@code entity-increment.lua} or {@code entity-write.lua}.
      *
      * @param mustExist refuses an absent entity, as an update does in any case
      */
@@ -168,6 +170,7 @@ public final class PendingChange {
                     .with(((Edit.Add) edits.get(0)).addition().arguments());
         }
         boolean required = mustExist || change.intent() == Change.Intent.UPDATE;
+        call.with(change.address().keys().length);
         return encoded().addTo(new Options(maxFields, change.lifetime(), required).addTo(call));
     }
 

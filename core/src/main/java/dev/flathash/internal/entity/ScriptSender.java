@@ -15,13 +15,12 @@ record ScriptSender(HashStore store, FieldResolver fields) implements WriteSende
         List<PendingChange> changes = writes.changes();
         try {
             if (writes.isBatch()) {
-                List<PendingChange> ready = changes.stream()
-                        .filter(change -> !change.hasEndedAttempt())
-                        .toList();
+                List<PendingChange> ready = new ArrayList<>(changes);
+                ready.removeIf(PendingChange::hasEndedAttempt);
                 Markers markers = Markers.neededBy(ready, true);
-                writes.settle(store.runAll(writes.encode(ready).stream()
-                        .map(call -> fields.resolve(call, markers))
-                        .toList()));
+                List<ScriptCall> calls = new ArrayList<>(writes.encode(ready));
+                calls.replaceAll(call -> fields.resolve(call, markers));
+                writes.settle(store.runAll(calls));
             } else if (areReady(changes)) {
                 // The writes of an atomic call are buffered, so its script does not learn which fields they add.
                 Markers markers = Markers.neededBy(changes, writes instanceof SingleWrite);

@@ -8,22 +8,19 @@ import dev.flathash.internal.store.ScriptCall;
 import java.util.List;
 
 /** One change in a script call of its own. */
-record SingleWrite(PendingChange pending) implements WriteSet {
+record SingleWrite(PendingChange pending, List<PendingChange> changes) implements WriteSet {
 
     private static final Script WRITE = Bundle.script("entity-write");
     private static final Script INCREMENT = Bundle.script("entity-increment");
 
-    @Override
-    public List<PendingChange> changes() {
-        return List.of(pending);
+    SingleWrite(PendingChange pending) {
+        this(pending, List.of(pending));
     }
 
     @Override
     public List<ScriptCall> encode(List<PendingChange> changes) {
         byte[][] keys = pending.change().address().keys();
-        ScriptCall call = pending.isSoleAddition()
-                ? INCREMENT.call(keys)
-                : WRITE.call(keys).with(keys.length);
+        ScriptCall call = (pending.isSoleAddition() ? INCREMENT : WRITE).call(keys);
         return List.of(pending.addAloneTo(call.declare(keys.length, PendingChange.namedKeys(changes)), false));
     }
 

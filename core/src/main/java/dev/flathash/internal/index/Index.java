@@ -186,7 +186,11 @@ public final class Index {
     /** Lets a script find the value, the group and the id wherever a version of the class has stored them. */
     ScriptCall resolve(ScriptCall call) {
         return type.fields()
-                .resolve(call, grouping == null ? Markers.of(property) : Markers.of(property, grouping.property()));
+                .resolve(
+                        call,
+                        grouping == null
+                                ? Markers.of(property)
+                                : Markers.of(property).and(grouping.property()));
     }
 
     byte[] idField() {

@@ -106,7 +106,7 @@ public final class Indexes {
         List<IndexedChange> indexed = new ArrayList<>();
         for (PendingChange pending : writes.changes()) {
             EntityIndexes owner = of(pending.change().type());
-            List<IndexEdit> edits = IndexEdit.of(pending.change(), owner.all());
+            List<IndexEdit> edits = owner.all().isEmpty() ? List.of() : IndexEdit.of(pending.change(), owner.all());
             if (!edits.isEmpty()) {
                 indexed.add(new IndexedChange(pending, owner, edits));
             }

@@ -40,10 +40,15 @@ public record Addition(SizeRules rules, byte[] key, byte[] field, long delta, St
         return Bounds.between(-Long.parseLong("0" + "9".repeat(bytes - 1)), largest);
     }
 
+    /** Tells whether the value limit may refuse a step that the caller's bounds allow. */
+    public boolean isNarrowed() {
+        return bytes < LONGEST_LONG;
+    }
+
     /** Adds the field, the delta, and the lowest and highest start. */
     @Override
     public List<byte[]> arguments() {
-        StartRange range = bytes >= LONGEST_LONG ? allowed : allowed.and(StartRange.of(delta, fitting(bytes)));
+        StartRange range = isNarrowed() ? allowed.and(StartRange.of(delta, fitting(bytes))) : allowed;
         List<byte[]> ends = range.arguments();
         return List.of(field, Utf8.encode(delta), ends.get(0), ends.get(1));
     }

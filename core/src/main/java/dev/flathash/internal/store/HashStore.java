@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -136,40 +138,36 @@ public final class HashStore {
         if (calls.isEmpty()) {
             return List.of();
         }
-        List<Command> commands = calls.stream().map(ScriptCall::byDigest).toList();
+        List<Command> commands = new ArrayList<>(calls.size());
+        calls.forEach(call -> commands.add(call.byDigest()));
         List<@Nullable Object> answers = roundTrip.apply(commands);
         List<Reply> replies = new ArrayList<>(calls.size());
-        List<Integer> unknown = new ArrayList<>();
+        Map<Integer, Command> bySource = new LinkedHashMap<>();
         for (int i = 0; i < calls.size(); i++) {
             replies.add(reply(answers.get(i), commands.get(i)));
             if (isNoScript(answers.get(i))) {
-                unknown.add(i);
+                bySource.put(i, calls.get(i).bySource());
             }
         }
-        List<Reply> retried =
-                sendAll(unknown.stream().map(i -> calls.get(i).bySource()).toList(), roundTrip);
-        for (int i = 0; i < retried.size(); i++) {
-            replies.set(unknown.get(i), retried.get(i));
-        }
-        runFallbacks(calls, replies, roundTrip);
-        return replies;
-    }
+        replace(replies, bySource, again -> sendAll(again, roundTrip));
 
-    /** Replaces the reply to each declined call with that to its fallback. */
-    private void runFallbacks(
-            List<ScriptCall> calls, List<Reply> replies, Function<List<Command>, List<@Nullable Object>> roundTrip) {
-        List<Integer> declined = new ArrayList<>();
-        List<ScriptCall> fallbacks = new ArrayList<>();
+        Map<Integer, ScriptCall> fallbacks = new LinkedHashMap<>();
         for (int i = 0; i < calls.size(); i++) {
             ScriptCall fallback = calls.get(i).fallbackAfter(replies.get(i));
             if (fallback != null) {
-                declined.add(i);
-                fallbacks.add(fallback);
+                fallbacks.put(i, fallback);
             }
         }
-        List<Reply> answers = runAll(fallbacks, roundTrip);
-        for (int i = 0; i < answers.size(); i++) {
-            replies.set(declined.get(i), answers.get(i));
+        replace(replies, fallbacks, again -> runAll(again, roundTrip));
+        return replies;
+    }
+
+    /** Replaces the replies at some positions with those to other requests. */
+    private static <R> void replace(
+            List<Reply> replies, Map<Integer, R> requests, Function<List<R>, List<Reply>> send) {
+        if (!requests.isEmpty()) {
+            Iterator<Reply> answers = send.apply(List.copyOf(requests.values())).iterator();
+            requests.keySet().forEach(position -> replies.set(position, answers.next()));
         }
     }
 

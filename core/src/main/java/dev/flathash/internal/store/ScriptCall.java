@@ -17,7 +17,7 @@ public final class ScriptCall {
     private final Script script;
     private final List<byte[]> keys;
     private final boolean writes;
-    private final List<byte[]> arguments = new ArrayList<>(32);
+    private final Words arguments = new Words(16);
 
     /** All of the script's {@code KEYS}. */
     private List<byte[]> declared;
@@ -60,9 +60,12 @@ public final class ScriptCall {
     }
 
     public ScriptCall with(List<byte[]> more) {
-        for (int i = 0; i < more.size(); i++) {
-            arguments.add(more.get(i));
-        }
+        arguments.addAll(more);
+        return this;
+    }
+
+    public ScriptCall with(Words more) {
+        arguments.addAll(more);
         return this;
     }
 
@@ -125,16 +128,13 @@ public final class ScriptCall {
 
     private Command command(byte[] name, byte[] code) {
         byte[][] words = new byte[3 + declared.size() + arguments.size()][];
-        int at = 0;
-        words[at++] = name;
-        words[at++] = code;
-        words[at++] = Utf8.encode(declared.size());
+        words[0] = name;
+        words[1] = code;
+        words[2] = Utf8.encode(declared.size());
         for (int i = 0; i < declared.size(); i++) {
-            words[at++] = declared.get(i);
+            words[3 + i] = declared.get(i);
         }
-        for (int i = 0; i < arguments.size(); i++) {
-            words[at++] = arguments.get(i);
-        }
+        arguments.copyTo(words, 3 + declared.size());
         return new Command(words, keys, writes, durable, null);
     }
 }
