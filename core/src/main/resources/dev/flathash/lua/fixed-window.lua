@@ -9,7 +9,7 @@
 
 -- include: integer
 
-local key, action, window = KEYS[1], ARGV[2], tonumber(ARGV[4])
+local key, action, window = KEYS[1], ARGV[2], ARGV[4] + 0
 local stored = redis.call('HGET', key, action)
 local refusal, count, add = check_add(action, stored, '', ARGV[3])
 if not refusal and not stored then

@@ -12,7 +12,9 @@ import static dev.flathash.benchmarks.contender.Contender.REDIS_HASH;
 import dev.flathash.benchmarks.contender.Contender;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One operation, and the lanes that take turns at it.
@@ -22,6 +24,13 @@ import java.util.stream.Stream;
 record Contest(String title, Operation operation, List<Lane> lanes) {
 
     private static final int ENTITIES = 10_000;
+
+    private static final String RELEASE = "Against the release, ";
+
+    /** The contests that the latest release has too. */
+    private static final Pattern RELEASED = Pattern.compile("(Redis|Token bucket): .*|Near cache: findById"
+            + "|Indexes: (save|insert|save with a changed value|find .*|a page .*)"
+            + "|Embedded: (save|findById|increment|limiter)");
 
     static List<Contest> all() {
         List<Contest> all = new ArrayList<>();
@@ -72,6 +81,10 @@ record Contest(String title, Operation operation, List<Lane> lanes) {
             all.add(new Contest(title, Operation.SAVE, lanes(1, ours, Contender.H2)));
         }
         all.addAll(onTheDisk());
+        all.addAll(all.stream()
+                .filter(contest -> RELEASED.matcher(contest.title).matches())
+                .map(Contest::againstRelease)
+                .toList());
         return all;
     }
 
@@ -90,6 +103,22 @@ record Contest(String title, Operation operation, List<Lane> lanes) {
 
     int threads() {
         return lanes.get(0).threads();
+    }
+
+    /** If this sets two {@link Build}s against each other, the title of the contest that both run. */
+    @Nullable
+    String titleInRelease() {
+        return title.startsWith(RELEASE) ? title.substring(RELEASE.length()) : null;
+    }
+
+    private Contest againstRelease() {
+        Lane ours = lanes.get(0);
+        return new Contest(
+                RELEASE + title,
+                operation,
+                Stream.of("This build", "The release")
+                        .map(label -> new Lane(label, ours.contender(), ours.entities(), ours.threads()))
+                        .toList());
     }
 
     private static List<Contest> withIndexes() {

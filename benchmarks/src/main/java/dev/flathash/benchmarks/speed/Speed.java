@@ -4,6 +4,7 @@ import dev.flathash.benchmarks.Estimate;
 import dev.flathash.benchmarks.Measurement;
 import dev.flathash.testsupport.RedisServer;
 import dev.flathash.testsupport.ServerBuild;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import org.openjdk.jmh.results.IterationResult;
@@ -22,6 +23,11 @@ public final class Speed implements Measurement {
 
     private static final int ROUNDS = 20;
 
+    /** Two builds differ by a few percent, and each has all of its libraries to warm up. */
+    private static final int TIMES_LONGER_FOR_BUILDS = 3;
+
+    private static boolean releaseIsCompiled;
+
     private final Contest contest;
 
     private Speed(Contest contest) {
@@ -38,7 +44,11 @@ public final class Speed implements Measurement {
     }
 
     @Override
-    public void run() throws RunnerException {
+    public void run() throws RunnerException, IOException, InterruptedException {
+        if (contest.titleInRelease() != null && !releaseIsCompiled) {
+            Build.compileRelease();
+            releaseIsCompiled = true;
+        }
         double[][] rates = rates();
         Measurement.header("", "Calls a second", "First row against this");
         for (int lane = 0; lane < rates.length; lane++) {
@@ -53,6 +63,7 @@ public final class Speed implements Measurement {
     /** Calls a second, by lane and round. */
     private double[][] rates() throws RunnerException {
         int lanes = contest.lanes().size();
+        int longer = contest.titleInRelease() == null ? 1 : TIMES_LONGER_FOR_BUILDS;
         try (RedisServer redis = ServerBuild.REDIS_8_8.start()) {
             Options options = new OptionsBuilder()
                     .include(Turns.class.getName())
@@ -61,14 +72,14 @@ public final class Speed implements Measurement {
                     .threads(contest.threads())
                     .forks(1)
                     .jvmArgsAppend("-Xms3g", "-Xmx3g")
-                    .warmupIterations(WARM_ROUNDS * lanes)
+                    .warmupIterations(longer * WARM_ROUNDS * lanes)
                     .warmupTime(TimeValue.milliseconds(300))
-                    .measurementIterations(ROUNDS * lanes)
+                    .measurementIterations(longer * ROUNDS * lanes)
                     .measurementTime(TimeValue.milliseconds(200))
                     .shouldFailOnError(true)
                     .verbosity(VerboseMode.SILENT)
                     .build();
-            double[][] rates = new double[lanes][ROUNDS];
+            double[][] rates = new double[lanes][longer * ROUNDS];
             int iteration = 0;
             for (IterationResult result :
                     new Runner(options).runSingle().getAggregatedResult().getIterationResults()) {

@@ -1,8 +1,7 @@
 package dev.flathash.benchmarks.speed;
 
-import dev.flathash.benchmarks.contender.Profiles;
 import dev.flathash.testsupport.Address;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -35,27 +34,27 @@ public class Turns {
     public int redisPort;
 
     private Contest contest;
-    private List<Profiles> contenders;
+    private List<Entrant> entrants;
     private int iteration;
     private Contest.Lane lane;
-    private Profiles profiles;
+    private Entrant entrant;
 
     @Setup(Level.Trial)
-    public void open() {
+    public void open() throws IOException, ReflectiveOperationException {
         contest = Contest.titled(title);
-        contenders = new ArrayList<>();
-        for (Contest.Lane each : contest.lanes()) {
-            Profiles opened = each.contender().open(new Address("127.0.0.1", redisPort));
-            contenders.add(opened);
-            opened.fill(each.entities());
-        }
+        String released = contest.titleInRelease();
+        entrants = released != null
+                ? List.of(new Build(Build.CURRENT, released), new Build(Build.RELEASE, released))
+                : contest.lanes().stream()
+                        .map(each -> Entrant.of(each, contest.operation(), new Address("127.0.0.1", redisPort)))
+                        .toList();
     }
 
     @Setup(Level.Iteration)
     public void takeTurn() {
         int index = contest.laneOf(iteration++);
         lane = contest.lanes().get(index);
-        profiles = contenders.get(index);
+        entrant = entrants.get(index);
     }
 
     /** Each thread draws from ids of its own. One that the lane has no use for sits the iteration out. */
@@ -66,7 +65,7 @@ public class Turns {
             long id = 1
                     + (long) thread.getThreadIndex() * share
                     + ThreadLocalRandom.current().nextInt(share);
-            contest.operation().call(profiles, id, results::consume);
+            entrant.call(id, results::consume);
             return;
         }
         // JMH adds up the threads' own rates, so a call that returned at once could count for millions a second.
@@ -77,6 +76,6 @@ public class Turns {
 
     @TearDown(Level.Trial)
     public void close() {
-        contenders.forEach(Profiles::close);
+        entrants.forEach(Entrant::close);
     }
 }
