@@ -1,4 +1,4 @@
--- Writes an entry of Spring's cache. An entry starts with its kind, L for a load or else V or N, and a token of 8 bytes.
+-- Writes an entry of Spring's cache. It starts with its kind, L for a load or else V or N, and a token of 8 bytes.
 --
 -- KEYS     the entry
 -- ARGV     1 the new entry; 2 its lifetime in milliseconds; 3 the condition:

@@ -6,6 +6,7 @@
 -- Reply    1 or a refusal
 
 -- include: integer
+-- include: less
 -- include: lifetime
 
 local key, writes, zeros = KEYS[1], {}, {}

@@ -14,8 +14,8 @@ import org.springframework.data.core.PropertyReference;
 final class Assignments<T> implements Update<T> {
 
     private final EntityModel<T> model;
-    private final List<MappedProperty> properties = new ArrayList<>(4);
-    private final List<@Nullable Object> values = new ArrayList<>(4);
+    private final List<MappedProperty> properties = new ArrayList<>();
+    private final List<@Nullable Object> values = new ArrayList<>();
 
     private @Nullable MappedProperty awaitingValue;
 

@@ -270,11 +270,12 @@ public final class DefaultHashRepository<T> implements HashRepository<T> {
 
     /** Sends a write of an entity that must exist. For an id that none can have, the answer is known without it. */
     private <R> R send(Object id, Function<Address, Write<R>> mapping, R absent) {
-        return addresses
-                .find(id)
-                .map(mapping)
-                .map(write -> write.interpret(operations.write(write.change())))
-                .orElse(absent);
+        Address address = addresses.find(id).orElse(null);
+        if (address == null) {
+            return absent;
+        }
+        Write<R> write = mapping.apply(address);
+        return write.interpret(operations.write(write.change()));
     }
 
     private <P> Optional<P> find(Object id, Selection selection, Projection.Factory<P> factory) {

@@ -327,10 +327,12 @@ public final class HashStore {
             ExtraRead extra = extraRead.get() == null ? null : extraRead.getAndSet(null);
             return extra == null ? backend.sendAll(commands) : sendWith(extra, commands);
         } finally {
-            for (Command command : commands) {
-                if (command.writes()) {
-                    listeners.forEach(listener -> command.keys().forEach(listener::changed));
-                }
+            for (KeyListener listener : listeners) {
+                for (Command command : commands) {
+ if (command.writes()) {
+ command.keys().forEach(listener::changed);
+}
+}
             }
         }
     }

@@ -111,12 +111,13 @@ final class PatternMatcher {
         int p = patternFrom;
         while (t != FAILED && p < pattern.length()) {
             budget.work(1);
-            int escape = at(p) == '%' ? at(p + 1) : FAILED;
-            if (at(p) == '(') {
+            int symbol = at(p);
+            int escape = symbol == '%' ? at(p + 1) : FAILED;
+            if (symbol == '(') {
                 return openCapture(t, p + 1, depth + 1);
-            } else if (at(p) == ')') {
+            } else if (symbol == ')') {
                 return closeCapture(t, p + 1, depth + 1);
-            } else if (at(p) == '$' && p + 1 == pattern.length()) {
+            } else if (symbol == '$' && p + 1 == pattern.length()) {
                 return t == text.length() ? t : FAILED;
             } else if (escape == 'b') {
                 t = balanced(t, at(p + 2), at(p + 3));
@@ -129,7 +130,8 @@ final class PatternMatcher {
                 p += 2;
             } else {
                 int after = classEnd(p);
-                if (at(after) == '*' || at(after) == '+' || at(after) == '?' || at(after) == '-') {
+                int next = at(after);
+ if (next == '*' || next == '+' || next == '?' || next == '-') {
                     return repeat(t, p, after, depth + 1);
                 }
                 t = accepts(t, p, after) ? t + 1 : FAILED;
