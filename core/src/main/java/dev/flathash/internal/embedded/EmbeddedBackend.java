@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs commands on a {@link HashEngine}, which stays its creator's to close. */
@@ -37,10 +36,11 @@ public final class EmbeddedBackend implements Backend {
         boolean durable = false;
         for (int i = 0; i < commands.size(); i++) {
             Command command = commands.get(i);
-            replies.add(answer(() -> engine.executeNoSync(command.words())));
+            replies.add(execute(command));
             durable |= command.durable();
         }
-        if (durable && answer(this::sync) instanceof Failure notForced) {
+        Failure notForced = durable ? sync() : null;
+        if (notForced != null) {
             for (int i = 0; i < commands.size(); i++) {
                 if (commands.get(i).durable() && !(replies.get(i) instanceof Failure)) {
                     replies.set(i, notForced);
@@ -69,18 +69,22 @@ public final class EmbeddedBackend implements Backend {
     @Override
     public void close() {}
 
-    private @Nullable Object sync() {
-        engine.sync();
-        return null;
-    }
-
-    private static @Nullable Object answer(Supplier<@Nullable Object> call) {
+    private @Nullable Object execute(Command command) {
         try {
-            return call.get();
+            return engine.executeNoSync(command.words());
         } catch (CommandException ex) {
             return new Failure.Rejected(String.valueOf(ex.getMessage()));
         } catch (IllegalStateException closed) {
             return new Failure.NotSent(closed);
+        }
+    }
+
+    private @Nullable Failure sync() {
+        try {
+            engine.sync();
+            return null;
+        } catch (CommandException ex) {
+            return new Failure.Rejected(String.valueOf(ex.getMessage()));
         }
     }
 }

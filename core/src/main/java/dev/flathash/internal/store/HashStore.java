@@ -329,10 +329,10 @@ public final class HashStore {
         } finally {
             for (KeyListener listener : listeners) {
                 for (Command command : commands) {
- if (command.writes()) {
- command.keys().forEach(listener::changed);
-}
-}
+                    if (command.writes()) {
+                        command.keys().forEach(listener::changed);
+                    }
+                }
             }
         }
     }

@@ -60,6 +60,7 @@ final class CompiledFunction {
         }
         for (Instruction instruction : code) {
             resolveMember(instruction);
+            resolveArgument(instruction);
             instruction.next = pastJumps(instruction.next);
             instruction.branch = pastJumps(instruction.branch);
         }
@@ -124,13 +125,27 @@ final class CompiledFunction {
         Instruction next = instruction.next;
         if (instruction.operation == Lua.OP_MOVE
                 && instruction.constantB instanceof ReadOnlyTable library
-                && next.operation == Lua.OP_GETTABLE
-                && next.a == instruction.a
-                && next.b == instruction.a
-                && next.constantB == null
+                && next.looksUpIn(instruction.a)
                 && next.constantC != null) {
             load(instruction, library.rawget(next.constantC));
             instruction.next = next.next;
+        }
+    }
+
+    /** Folds {@code ARGV[i]} and {@code ARGV[i + j]} into one instruction. The others stay as jump targets. */
+    private static void resolveArgument(Instruction load) {
+        Instruction next = load.next;
+        if (load.operation != Instruction.OP_ARGV || (next.constantC == null && next.c == load.a)) {
+            return;
+        }
+        if (next.looksUpIn(load.a)) {
+            load.become(Instruction.OP_ARGUMENT, next, next.next);
+        } else if (next.operation == Lua.OP_ADD
+                && next.a == load.a + 1
+                && next.b != load.a
+                && next.next.looksUpIn(load.a)
+                && next.next.c == next.a) {
+            load.become(Instruction.OP_ARGUMENT_AT_SUM, next, next.next.next);
         }
     }
 

@@ -79,6 +79,11 @@ final class Frame {
                 case Lua.OP_MOVE -> r[i.a] = i.b(r);
                 case Instruction.OP_KEYS -> r[i.a] = invocation.keys();
                 case Instruction.OP_ARGV -> r[i.a] = invocation.arguments();
+                case Instruction.OP_ARGUMENT -> r[i.a] = Operators.index(invocation.arguments(), i.c(r));
+                case Instruction.OP_ARGUMENT_AT_SUM -> {
+                    r[i.a] = Operators.add(i.b(r), i.c(r));
+                    r[i.a - 1] = Operators.index(invocation.arguments(), r[i.a]);
+                }
                 case Lua.OP_GETUPVAL -> r[i.a] = closure.upvalue(i.b);
                 case Lua.OP_SETUPVAL -> closure.setUpvalue(i.b, r[i.a]);
                 case Lua.OP_GETTABLE -> r[i.a] = Operators.index(i.b(r), i.c(r));

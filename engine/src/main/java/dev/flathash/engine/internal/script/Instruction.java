@@ -19,6 +19,12 @@ final class Instruction {
     /** Fails, because it would assign a global. */
     static final int OP_REFUSE = OP_KEYS + 2;
 
+    /** Loads the item {@code c} of {@code ARGV}. */
+    static final int OP_ARGUMENT = OP_KEYS + 3;
+
+    /** Adds as {@code OP_ADD} does, and loads that item of {@code ARGV} into the register below the sum. */
+    static final int OP_ARGUMENT_AT_SUM = OP_KEYS + 4;
+
     int operation;
     int line;
     int a;
@@ -44,6 +50,22 @@ final class Instruction {
 
     LuaValue c(LuaValue[] registers) {
         return constantC == null ? registers[c] : constantC;
+    }
+
+    /** Tells whether this replaces the table in a register by one of its items. */
+    boolean looksUpIn(int register) {
+        return operation == Lua.OP_GETTABLE && a == register && b == register && constantB == null;
+    }
+
+    /** Turns this into another operation, on the operands of another instruction. */
+    void become(int newOperation, Instruction operands, Instruction newNext) {
+        operation = newOperation;
+        a = operands.a;
+        b = operands.b;
+        c = operands.c;
+        constantB = operands.constantB;
+        constantC = operands.constantC;
+        next = newNext;
     }
 
     Instruction follow(boolean condition) {

@@ -131,7 +131,7 @@ final class PatternMatcher {
             } else {
                 int after = classEnd(p);
                 int next = at(after);
- if (next == '*' || next == '+' || next == '?' || next == '-') {
+                if (next == '*' || next == '+' || next == '?' || next == '-') {
                     return repeat(t, p, after, depth + 1);
                 }
                 t = accepts(t, p, after) ? t + 1 : FAILED;

@@ -1,7 +1,5 @@
 package dev.flathash.engine.internal.script;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.flathash.engine.CommandException;
 import dev.flathash.engine.internal.command.Command.Keys;
 import dev.flathash.engine.internal.command.CommandTable;
@@ -27,8 +25,8 @@ public final class ScriptCommands {
 
     private final CommandTable commands;
     private final ScriptLimits limits;
-    private final Map<String, Script> scripts = new ConcurrentHashMap<>();
-    private final Deque<String> evictable = new ArrayDeque<>();
+    private final Map<Digest, Script> scripts = new ConcurrentHashMap<>();
+    private final Deque<Digest> evictable = new ArrayDeque<>();
 
     private ScriptCommands(CommandTable commands, ScriptLimits limits) {
         this.commands = commands;
@@ -54,10 +52,11 @@ public final class ScriptCommands {
 
     private @Nullable Object evaluate(Transaction tx, byte[][] words) {
         String sha = sha1(words[1]);
-        Script script = scripts.get(sha);
+        Digest digest = new Digest(Words.bytes(sha));
+        Script script = scripts.get(digest);
         if (script == null) {
             script = Script.compile(words[1], sha);
-            keepForNow(sha, script);
+            keepForNow(digest, script);
         }
         return script.run(commands, tx, words, limits);
     }
@@ -71,8 +70,8 @@ public final class ScriptCommands {
     }
 
     private @Nullable Script find(byte[] sha) {
-        Script script = scripts.get(new String(sha, ISO_8859_1));
-        return script != null ? script : scripts.get(Words.keyword(sha));
+        Script script = scripts.get(new Digest(sha));
+        return script != null ? script : scripts.get(new Digest(Words.bytes(Words.keyword(sha))));
     }
 
     private List<Long> exist(byte[][] words) {
@@ -81,9 +80,9 @@ public final class ScriptCommands {
                 .toList();
     }
 
-    private synchronized void keepForNow(String sha, Script script) {
-        if (scripts.putIfAbsent(sha, script) == null) {
-            evictable.addLast(sha);
+    private synchronized void keepForNow(Digest digest, Script script) {
+        if (scripts.putIfAbsent(digest, script) == null) {
+            evictable.addLast(digest);
         }
         if (evictable.size() > MAX_EVALUATED) {
             scripts.remove(evictable.removeFirst());
@@ -92,8 +91,9 @@ public final class ScriptCommands {
 
     private synchronized byte[] load(byte[] source) {
         String sha = sha1(source);
-        scripts.computeIfAbsent(sha, absent -> Script.compile(source, sha));
-        evictable.remove(sha);
+        Digest digest = new Digest(Words.bytes(sha));
+        scripts.computeIfAbsent(digest, absent -> Script.compile(source, sha));
+        evictable.remove(digest);
         return Words.bytes(sha);
     }
 
@@ -104,5 +104,19 @@ public final class ScriptCommands {
         scripts.clear();
         evictable.clear();
         return Replies.OK;
+    }
+
+    /** A SHA-1 in hexadecimal. Its first digits are random enough for a hash code. */
+    private record Digest(byte[] digits) {
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Digest that && Arrays.equals(digits, that.digits);
+        }
+
+        @Override
+        public int hashCode() {
+            return digits.length < 3 ? 0 : (digits[0] * 31 + digits[1]) * 31 + digits[2];
+        }
     }
 }
