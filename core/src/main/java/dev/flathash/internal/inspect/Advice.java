@@ -103,24 +103,33 @@ record Advice(Keyspace keyspace, ServerThresholds thresholds, SampleTotals total
         return finding + remedy + alternative + ". Then compact.";
     }
 
-    /** Advice on JSON quotes, for keyspaces that a class maps or may map. In others, quotes are the users' own text. */
-    List<String> onQuotes() {
+    List<String> warnings(boolean warnMode) {
+        List<String> warnings = new ArrayList<>(keyspace.isForeign() ? List.of() : onRules(warnMode));
+        // Unless a class maps the keyspace or may map it, quotes are the users' own text.
         boolean mapped =
                 keyspace.isForeign() || !keyspace.content().declaredFields().isEmpty();
-        if (!mapped || totals.quoted == 0) {
-            return List.of();
+        if (mapped && totals.quoted > 0) {
+            warnings.add(("Names or values are in quotes in %d of the hashes, as a JSON RedisTemplate writes them."
+                            + " An entity reads the quotes as text, or misses the field."
+                            + " Copy them to a new keyspace through that template.")
+                    .formatted(totals.quoted));
         }
-        return List.of(("Names or values are in quotes in %d of the hashes, as a JSON RedisTemplate writes them."
-                        + " An entity reads the quotes as text, or misses the field."
-                        + " Copy them to a new keyspace through that template.")
-                .formatted(totals.quoted));
+        if (totals.refusal != null) {
+            warnings.add(totals.refusal);
+        }
+        if (totals.encodingsInferred) {
+            warnings.add("The server refused OBJECT ENCODING, so encodings are inferred from sizes. A hashtable that"
+                    + " has become small again counts as compact.");
+        }
+        if (totals.memoryUnknown) {
+            warnings.add("The server refused MEMORY USAGE, so bytes count only the data that was read, and no saving is"
+                    + " estimated.");
+        }
+        return List.copyOf(warnings);
     }
 
     /** Tells where the application's own writes can make a hashtable without being refused. */
-    List<String> onRules(boolean warnMode) {
-        if (keyspace.isForeign()) {
-            return List.of();
-        }
+    private List<String> onRules(boolean warnMode) {
         Keyspace.Content content = keyspace.content();
         String server = thresholds.assumed() ? "the server is assumed to keep" : "the server keeps";
         List<String> warnings = new ArrayList<>();

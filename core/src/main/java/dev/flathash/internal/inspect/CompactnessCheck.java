@@ -1,7 +1,6 @@
 package dev.flathash.internal.inspect;
 
 import dev.flathash.internal.keys.Keyspace;
-import dev.flathash.internal.store.Affinity;
 import dev.flathash.internal.text.Utf8;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
@@ -50,11 +49,10 @@ final class CompactnessCheck {
     private void search(InspectedNode server) {
         Budget budget = Budget.unlimited();
         HashMeasurer measurer = new HashMeasurer(server, budget);
-        KeyCursor cursor = new KeyCursor(keyspace);
-        Affinity affinity = new Affinity();
+        KeyCursor cursor = new KeyCursor(keyspace.pattern(), "hash");
         do {
-            List<MeasuredHash> hashes = measurer.encodings(cursor.take(HashMeasurer.BATCH, server, budget, affinity));
-            affinity.requireUnbroken();
+            List<MeasuredHash> hashes = measurer.encodings(cursor.take(HashMeasurer.BATCH, server, budget));
+            cursor.requireUnbroken();
             // Sizes cannot prove that a hash is compact.
             if (hashes.stream().anyMatch(MeasuredHash::isEncodingInferred)) {
                 throw InspectedNode.refusalOf("OBJECT ENCODING");

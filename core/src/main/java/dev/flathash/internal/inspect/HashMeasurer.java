@@ -117,7 +117,6 @@ record HashMeasurer(InspectedNode server, Budget budget) {
             } else if (page.at(0).text().equals("0")) {
                 List<byte[]> items = page.at(1).items();
                 hash.items = items;
-                hash.quoted = JsonQuotes.areIn(items);
                 hash.fields = IntStream.range(0, items.size() / 2)
                         .mapToObj(i -> hash.field(items.get(2 * i), items.get(2 * i + 1).length))
                         .toList();
@@ -164,7 +163,7 @@ record HashMeasurer(InspectedNode server, Budget budget) {
     }
 
     private <T> void ask(List<T> items, Function<T, Command> command, BiConsumer<T, Reply> read) {
-        List<Reply> replies = server.askEach(items, command, budget);
+        List<Reply> replies = server.askAll(items.stream().map(command).toList(), budget);
         for (int i = 0; i < items.size(); i++) {
             read.accept(items.get(i), replies.get(i));
         }

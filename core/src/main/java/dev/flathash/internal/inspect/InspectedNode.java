@@ -8,7 +8,6 @@ import dev.flathash.internal.store.Reply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.springframework.dao.PermissionDeniedDataAccessException;
 
@@ -48,15 +47,10 @@ record InspectedNode(
     }
 
     static ServerThresholds lowestThresholds(List<InspectedNode> servers) {
-        return ServerThresholds.lowest(
-                servers.stream().map(InspectedNode::thresholds).toList());
+        return ServerThresholds.lowest(servers.stream().map(InspectedNode::thresholds));
     }
 
-    /** Sends one command for each item, at the budget's cost. */
-    <T> List<Reply> askEach(List<T> items, Function<T, Command> command, Budget budget) {
-        return askAll(items.stream().map(command).toList(), budget);
-    }
-
+    /** Sends the commands at the budget's cost. */
     List<Reply> askAll(List<Command> commands, Budget budget) {
         budget.spend(commands.size());
         List<Reply> replies = new ArrayList<>(commands.size());

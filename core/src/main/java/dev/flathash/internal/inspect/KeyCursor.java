@@ -1,6 +1,5 @@
 package dev.flathash.internal.inspect;
 
-import dev.flathash.internal.keys.Keyspace;
 import dev.flathash.internal.store.Affinity;
 import dev.flathash.internal.store.Reply;
 import java.util.ArrayDeque;
@@ -28,10 +27,8 @@ final class KeyCursor {
     private long pages;
     private long found;
     private long turns;
-
-    KeyCursor(Keyspace keyspace) {
-        this(keyspace.pattern(), "hash");
-    }
+    private long passBegan;
+    private Affinity affinity = new Affinity();
 
     KeyCursor(byte[] pattern, String type) {
         this.pattern = pattern;
@@ -46,11 +43,20 @@ final class KeyCursor {
         return position.equals(START) && waiting.isEmpty();
     }
 
+    /** Tells whether a pass began after that turn, and has ended. On a new connection it may have skipped keys. */
+    boolean hasTakenAllSince(long turn) {
+        return passBegan > turn && isAtStart() && !affinity.isBroken();
+    }
+
+    void requireUnbroken() {
+        affinity.requireUnbroken();
+    }
+
     /** Takes up to so many keys, with one command at most. There may be none although more will follow. */
-    List<byte[]> take(int most, InspectedNode server, Budget budget, Affinity affinity) {
+    List<byte[]> take(int most, InspectedNode server, Budget budget) {
         turns++;
         if (waiting.isEmpty()) {
-            list(server, budget, affinity);
+            list(server, budget);
         }
         List<byte[]> keys = new ArrayList<>();
         while (keys.size() < most && !waiting.isEmpty()) {
@@ -59,7 +65,11 @@ final class KeyCursor {
         return keys;
     }
 
-    private void list(InspectedNode server, Budget budget, Affinity affinity) {
+    private void list(InspectedNode server, Budget budget) {
+        if (position.equals(START)) {
+            passBegan = turns;
+            affinity = new Affinity();
+        }
         budget.spend(1);
         Reply page = server.master().askPage(affinity, "SCAN", position, "MATCH", pattern, "COUNT", PAGE, "TYPE", type);
         if (!InspectedNode.answered(page, "SCAN")) {

@@ -12,28 +12,22 @@ import java.util.regex.Pattern;
 enum ListpackSize {
 
     /** A byte array on the heap, in which a length precedes each string. */
-    ENGINE {
-        @Override
-        long of(List<byte[]> items) {
-            long bytes =
-                    20 + items.stream().mapToLong(ListpackSize::engineEntry).sum();
-            return roundUp(bytes, 8);
-        }
-    },
+    ENGINE,
 
     /** A listpack, under the size classes of jemalloc: four for each doubling, and at least 8 bytes apart. */
-    REDIS {
-        @Override
-        long of(List<byte[]> items) {
-            long bytes = 7 + items.stream().mapToLong(ListpackSize::redisEntry).sum();
-            return roundUp(bytes, Math.max(8, Long.highestOneBit(bytes - 1) / 4));
-        }
-    };
+    REDIS;
 
     private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
 
     /** Takes names and values, alternating. */
-    abstract long of(List<byte[]> items);
+    long of(List<byte[]> items) {
+        if (this == ENGINE) {
+            return roundUp(
+                    20 + items.stream().mapToLong(ListpackSize::engineEntry).sum(), 8);
+        }
+        long bytes = 7 + items.stream().mapToLong(ListpackSize::redisEntry).sum();
+        return roundUp(bytes, Math.max(8, Long.highestOneBit(bytes - 1) / 4));
+    }
 
     private static long engineEntry(byte[] item) {
         return item.length + (item.length < 128 ? 1L : 2L);

@@ -40,9 +40,6 @@ final class MeasuredHash {
     boolean expires;
     boolean fieldTtl;
 
-    /** Whether it looks as if a JSON serializer had written its names or values. */
-    boolean quoted;
-
     /** Null if the server would not tell. */
     @Nullable
     Long memory;

@@ -1,7 +1,6 @@
 package dev.flathash.internal.inspect;
 
 import dev.flathash.internal.keys.Keyspace;
-import dev.flathash.internal.store.Affinity;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -12,7 +11,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.dao.PermissionDeniedDataAccessException;
 
 /** One sample of one keyspace, taken in small turns that go round the nodes. */
@@ -30,41 +28,31 @@ final class Sample {
     /** A scan may list a key twice, and a cursor that began midway comes round to where it began. */
     private final Set<ByteBuffer> seen = new HashSet<>();
 
-    private @Nullable String refusal;
-
     Sample(Keyspace keyspace, List<InspectedNode> servers, List<KeyCursor> cursors, InspectionSettings settings) {
         this.keyspace = keyspace;
         this.size = settings.sampleSize();
         this.totals = new SampleTotals(keyspace, settings.showKeys());
         this.nodes = IntStream.range(0, servers.size())
-                .mapToObj(i -> new NodeSample(servers.get(i), cursors.get(i)))
+                .mapToObj(i -> new NodeSample(
+                        servers.get(i), cursors.get(i), cursors.get(i).turns()))
                 .toList();
         // The node that has had the fewest turns goes first, so even the smallest samples reach every node in time.
         this.unfinished = nodes.stream()
-                .sorted(Comparator.comparingLong(part -> part.cursor.turns()))
+                .sorted(Comparator.comparingLong(NodeSample::turnsBefore))
                 .collect(Collectors.toCollection(ArrayDeque::new));
     }
 
     boolean wantsMore() {
-        return !unfinished.isEmpty() && totals.sampled() < size && refusal == null;
+        return !unfinished.isEmpty() && totals.sampled() < size && totals.refusal == null;
     }
 
     void takeTurn(Budget budget, boolean encodingsOnly) {
         NodeSample part = unfinished.element();
         long share = Math.min(size - totals.sampled(), (size + nodes.size() - 1) / nodes.size());
         long affordable = (budget.commands() - 1) / HashMeasurer.COMMANDS_PER_HASH;
+        int most = (int) Math.min(HashMeasurer.BATCH, Math.min(share, affordable));
         try {
-            if (part.cursor.isAtStart()) {
-                part.beganAtStart = true;
-                part.affinity = new Affinity();
-            }
-            List<byte[]> keys = part.cursor.take(
-                    (int) Math.min(HashMeasurer.BATCH, Math.min(share, affordable)),
-                    part.server,
-                    budget,
-                    part.affinity);
-            // On a new connection the cursor may skip keys, so the sample no longer counts as complete.
-            part.beganAtStart &= !part.affinity.isBroken();
+            List<byte[]> keys = part.cursor.take(most, part.server, budget);
             keys.removeIf(key -> !seen.add(ByteBuffer.wrap(key)));
             HashMeasurer measurer = new HashMeasurer(part.server, budget);
             List<MeasuredHash> hashes = measurer.encodings(keys);
@@ -79,11 +67,11 @@ final class Sample {
                 }
             }
         } catch (PermissionDeniedDataAccessException ex) {
-            refusal = ex.getMessage();
+            totals.refusal = ex.getMessage();
             return;
         }
         unfinished.remove();
-        if (!(part.beganAtStart && part.cursor.isAtStart())) {
+        if (!part.cursor.hasTakenAllSince(part.turnsBefore)) {
             unfinished.add(part);
         }
     }
@@ -100,12 +88,6 @@ final class Sample {
         return unfinished.isEmpty();
     }
 
-    /** What the server would not allow, if that ended the sample. */
-    @Nullable
-    String refusal() {
-        return refusal;
-    }
-
     /** A node that the budget did not reach is taken to be like the others. */
     long estimatedKeys() {
         double perNode = nodes.stream()
@@ -116,17 +98,5 @@ final class Sample {
     }
 
     /** The part of this sample that lies on one node. */
-    private static final class NodeSample {
-
-        final InspectedNode server;
-        final KeyCursor cursor;
-
-        boolean beganAtStart;
-        Affinity affinity = new Affinity();
-
-        NodeSample(InspectedNode server, KeyCursor cursor) {
-            this.server = server;
-            this.cursor = cursor;
-        }
-    }
+    private record NodeSample(InspectedNode server, KeyCursor cursor, long turnsBefore) {}
 }

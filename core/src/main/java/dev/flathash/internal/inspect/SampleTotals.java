@@ -33,11 +33,13 @@ final class SampleTotals {
     boolean memoryUnknown;
     boolean encodingsInferred;
 
+    /** What the server would not allow, if that ended the sample. */
+    @Nullable
+    String refusal;
+
     private final Keyspace.Content content;
     private final boolean showKeys;
     private final FieldNames names;
-
-    private int sampled;
 
     SampleTotals(Keyspace keyspace, boolean showKeys) {
         this.content = keyspace.content();
@@ -55,11 +57,10 @@ final class SampleTotals {
     }
 
     int sampled() {
-        return sampled;
+        return encodings.values().stream().mapToInt(Integer::intValue).sum();
     }
 
     void addEncoding(MeasuredHash hash) {
-        sampled++;
         encodings.merge(hash.encoding(), 1, Integer::sum);
         encodingsInferred |= hash.isEncodingInferred();
     }
@@ -73,7 +74,7 @@ final class SampleTotals {
         if (content.expires() && !hash.expires) {
             withoutTtl.add(hash);
         }
-        if (hash.quoted) {
+        if (hash.items != null && JsonQuotes.areIn(hash.items)) {
             quoted++;
         }
         if (hash.isBig()) {

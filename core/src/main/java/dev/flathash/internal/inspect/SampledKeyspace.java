@@ -3,7 +3,6 @@ package dev.flathash.internal.inspect;
 import dev.flathash.inspect.Cause;
 import dev.flathash.inspect.EntityReport;
 import dev.flathash.inspect.KeyspaceReport;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -37,20 +36,6 @@ record SampledKeyspace(
     static KeyspaceReport of(Sample sample, ServerThresholds thresholds, boolean warnMode) {
         SampleTotals totals = sample.totals();
         Advice advice = new Advice(sample.keyspace(), thresholds, totals);
-        List<String> warnings = new ArrayList<>(advice.onRules(warnMode));
-        warnings.addAll(advice.onQuotes());
-        if (sample.refusal() != null) {
-            warnings.add(sample.refusal());
-        }
-        if (totals.encodingsInferred) {
-            warnings.add(
-                    "The server refused OBJECT ENCODING, so encodings are inferred from sizes. A hashtable that has"
-                            + " become small again counts as compact.");
-        }
-        if (totals.memoryUnknown) {
-            warnings.add("The server refused MEMORY USAGE, so bytes count only the data that was read, and no saving is"
-                    + " estimated.");
-        }
         long keys = sample.estimatedKeys();
         Optional<EntityReport> entity = Optional.ofNullable(totals.entity).map(found -> found.report(keys));
         return new SampledKeyspace(
@@ -72,7 +57,7 @@ record SampledKeyspace(
                 totals.compactable,
                 Math.round((double) totals.reclaimableBytes * keys / Math.max(1, totals.sampled())),
                 entity,
-                List.copyOf(warnings),
+                advice.warnings(warnMode),
                 advice.all(entity));
     }
 

@@ -15,7 +15,8 @@ final class Sampler {
 
     private final InspectionSettings settings;
     private final boolean encodingsOnly;
-    private final Map<String, Position> positions = new HashMap<>();
+    private final Map<String, List<KeyCursor>> cursors = new HashMap<>();
+    private final Map<String, Long> lastTurns = new HashMap<>();
 
     private long turns;
 
@@ -27,19 +28,19 @@ final class Sampler {
     /** Returns a sample of each keyspace, in their order. Those that a budget left out come first the next time. */
     List<Sample> sample(List<Keyspace> keyspaces, List<InspectedNode> servers) {
         List<Sample> samples = keyspaces.stream()
-                .map(keyspace ->
-                        new Sample(keyspace, servers, position(keyspace).cursors(keyspace, servers.size()), settings))
+                .map(keyspace -> new Sample(keyspace, servers, cursorsOf(keyspace, servers.size()), settings))
                 .toList();
         Deque<Sample> queue = samples.stream()
                 .filter(Sample::wantsMore)
-                .sorted(Comparator.comparingLong(sample -> position(sample.keyspace()).lastTurn))
+                .sorted(Comparator.comparingLong(
+                        sample -> lastTurns.getOrDefault(sample.keyspace().name(), 0L)))
                 .collect(Collectors.toCollection(ArrayDeque::new));
         Budget budget = new Budget(settings.maxCommands(), settings.maxTime());
         boolean first = true;
         while (!queue.isEmpty() && (first || budget.allows(Sample.CHEAPEST_TURN))) {
             first = false;
             Sample sample = queue.remove();
-            position(sample.keyspace()).lastTurn = ++turns;
+            lastTurns.put(sample.keyspace().name(), ++turns);
             sample.takeTurn(budget, encodingsOnly);
             if (sample.wantsMore()) {
                 queue.add(sample);
@@ -48,24 +49,15 @@ final class Sampler {
         return samples;
     }
 
-    private Position position(Keyspace keyspace) {
-        return positions.computeIfAbsent(keyspace.name(), name -> new Position());
-    }
-
-    private static final class Position {
-
-        private List<KeyCursor> cursors = List.of();
-
-        long lastTurn;
-
-        /** One cursor for each node. They start afresh when the number of nodes has changed. */
-        List<KeyCursor> cursors(Keyspace keyspace, int nodes) {
-            if (cursors.size() != nodes) {
-                cursors = Stream.generate(() -> new KeyCursor(keyspace))
-                        .limit(nodes)
-                        .toList();
-            }
-            return cursors;
+    /** One cursor for each node. They start afresh when the number of nodes has changed. */
+    private List<KeyCursor> cursorsOf(Keyspace keyspace, int nodes) {
+        List<KeyCursor> known = cursors.getOrDefault(keyspace.name(), List.of());
+        if (known.size() != nodes) {
+            known = Stream.generate(() -> new KeyCursor(keyspace.pattern(), "hash"))
+                    .limit(nodes)
+                    .toList();
+            cursors.put(keyspace.name(), known);
         }
+        return known;
     }
 }

@@ -5,8 +5,8 @@ import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.store.Master;
 import dev.flathash.internal.store.Reply;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The sizes up to which a server keeps a hash compact.
@@ -21,7 +21,7 @@ public record ServerThresholds(long entries, long valueBytes, boolean assumed) i
 
     /** Asks every node, and returns the lowest of each: a hash within them is compact wherever it lies. */
     public static ServerThresholds of(HashStore store) {
-        return lowest(store.masters().stream().map(ServerThresholds::of).toList());
+        return lowest(store.masters().stream().map(ServerThresholds::of));
     }
 
     static ServerThresholds of(Master master) {
@@ -41,9 +41,8 @@ public record ServerThresholds(long entries, long valueBytes, boolean assumed) i
                 : new ServerThresholds(entries.number(), value.number(), false);
     }
 
-    static ServerThresholds lowest(List<ServerThresholds> ofNodes) {
-        return ofNodes.stream()
-                .reduce((a, b) -> new ServerThresholds(
+    static ServerThresholds lowest(Stream<ServerThresholds> ofNodes) {
+        return ofNodes.reduce((a, b) -> new ServerThresholds(
                         Math.min(a.entries, b.entries), Math.min(a.valueBytes, b.valueBytes), a.assumed || b.assumed))
                 .orElse(ASSUMED);
     }

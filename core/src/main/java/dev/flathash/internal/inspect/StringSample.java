@@ -1,6 +1,6 @@
 package dev.flathash.internal.inspect;
 
-import dev.flathash.internal.store.Affinity;
+import dev.flathash.internal.store.Command;
 import dev.flathash.internal.store.Master;
 import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.text.Utf8;
@@ -35,19 +35,18 @@ public record StringSample(long estimatedKeys, long estimatedBytes, boolean comp
 
     private static StringSample of(byte[] pattern, InspectedNode server) {
         KeyCursor cursor = new KeyCursor(pattern, "string");
-        Affinity affinity = new Affinity();
         Budget budget = Budget.unlimited();
-        List<byte[]> examples = new ArrayList<>();
+        List<Command> measures = new ArrayList<>();
         do {
-            cursor.take(Integer.MAX_VALUE, server, budget, affinity).stream()
-                    .limit(MEASURED - examples.size())
-                    .forEach(examples::add);
+            cursor.take(Integer.MAX_VALUE, server, budget).stream()
+                    .limit(MEASURED - measures.size())
+                    .forEach(key -> measures.add(Master.command("MEMORY", "USAGE", key)));
         } while (!cursor.isAtStart() && cursor.turns() < PAGES);
         long keys = Objects.requireNonNullElse(cursor.estimate(server), 0L);
-        double bytes = server.askEach(examples, key -> Master.command("MEMORY", "USAGE", key), budget).stream()
+        double bytes = server.askAll(measures, budget).stream()
                 .filter(reply -> !Master.declined(reply) && !reply.isNull())
                 .collect(Collectors.averagingLong(Reply::number));
-        return new StringSample(keys, Math.round(keys * bytes), cursor.isAtStart() && !affinity.isBroken());
+        return new StringSample(keys, Math.round(keys * bytes), cursor.hasTakenAllSince(0));
     }
 
     private StringSample plus(StringSample other) {
