@@ -1,6 +1,7 @@
 package dev.flathash.internal.job;
 
 import dev.flathash.migrate.Job;
+import java.util.function.Consumer;
 import org.springframework.util.Assert;
 
 /** Collects a job's {@link Job.Options}. */
@@ -9,8 +10,9 @@ final class JobOptions implements Job.Options {
     private int rate;
     private boolean dry;
 
-    JobOptions(int defaultRate) {
+    JobOptions(int defaultRate, Consumer<Job.Options> customizer) {
         rate(defaultRate);
+        customizer.accept(this);
     }
 
     @Override

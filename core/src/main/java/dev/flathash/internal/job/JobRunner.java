@@ -36,7 +36,7 @@ public final class JobRunner implements AutoCloseable {
     /** Starts a task, or returns the running job that has the same name and the same {@code dryRun}. */
     public synchronized Job start(String name, Consumer<Job.Options> customizer, Task task) {
         Assert.state(!closed, "The application is shutting down");
-        JobOptions options = collect(customizer);
+        JobOptions options = new JobOptions(defaultRate, customizer);
         List<Job> running = newestFirst.stream().filter(JobRunner::isRunning).toList();
         for (Job job : running) {
             if (job.name().equals(name) && job.dryRun() == options.isDry()) {
@@ -67,13 +67,7 @@ public final class JobRunner implements AutoCloseable {
     }
 
     public boolean isDry(Consumer<Job.Options> customizer) {
-        return collect(customizer).isDry();
-    }
-
-    private JobOptions collect(Consumer<Job.Options> customizer) {
-        JobOptions options = new JobOptions(defaultRate);
-        customizer.accept(options);
-        return options;
+        return new JobOptions(defaultRate, customizer).isDry();
     }
 
     public synchronized List<Job> list() {

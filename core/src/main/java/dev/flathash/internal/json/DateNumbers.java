@@ -18,6 +18,12 @@ final class DateNumbers {
 
     static final Set<Class<?>> MOMENTS = Set.of(Instant.class, OffsetDateTime.class, ZonedDateTime.class);
 
+    static final String NEEDS_ZONE = "is a number, which needs a unit and a time zone. Give them, with a deserializer";
+    private static final String NEEDS_UNIT =
+            "may count seconds or milliseconds. Say which, with @JsonFormat or a deserializer";
+    private static final String FAR_YEAR =
+            "is a number that gives a year of over four digits. Say what it counts, with a deserializer";
+
     /** As milliseconds, what lies between these is within months of 1970. It is more often seconds, or 20240501. */
     private static final long LEAST_DOUBTFUL = 10_000_000L;
 
@@ -42,21 +48,21 @@ final class DateNumbers {
     }
 
     /** Tells why a value may not be what the writer of its number meant, if it is a date and there is a reason. */
-    static @Nullable Doubt doubt(JsonNode given, Object value) {
+    static @Nullable String doubt(JsonNode given, Object value) {
         BigDecimal number = numberIn(given);
         if (number != null && value instanceof LocalDate date) {
-            return number.compareTo(BigDecimal.valueOf(date.toEpochDay())) == 0 ? Doubt.ZONE : null;
+            return number.compareTo(BigDecimal.valueOf(date.toEpochDay())) == 0 ? NEEDS_ZONE : null;
         }
         Instant instant = number == null ? null : instantOf(value);
         if (number == null || instant == null) {
             return null;
         }
         if (instant.isBefore(FIRST) || instant.isAfter(LAST)) {
-            return Doubt.YEAR;
+            return FAR_YEAR;
         }
         long millis = instant.toEpochMilli();
         boolean doubtful = Math.abs(millis) > LEAST_DOUBTFUL && Math.abs(millis) < MOST_DOUBTFUL;
-        return doubtful && number.compareTo(BigDecimal.valueOf(millis)) == 0 ? Doubt.UNIT : null;
+        return doubtful && number.compareTo(BigDecimal.valueOf(millis)) == 0 ? NEEDS_UNIT : null;
     }
 
     /** Tells whether two nodes hold one number. What the application's mapper would write itself is no guess. */
@@ -79,22 +85,5 @@ final class DateNumbers {
             return Instant.ofEpochMilli(date.getTime());
         }
         return value != null && MOMENTS.contains(value.getClass()) ? Instant.from((Temporal) value) : null;
-    }
-
-    /** What a number leaves open. */
-    enum Doubt {
-        UNIT("may count seconds or milliseconds. Say which, with @JsonFormat or a deserializer for "),
-        YEAR("is a number that gives a year of over four digits. Say what it counts, with a deserializer for "),
-        ZONE("is a number, which needs a unit and a time zone. Give them, with a deserializer for ");
-
-        private final String words;
-
-        Doubt(String words) {
-            this.words = words;
-        }
-
-        String about(String property) {
-            return words + property;
-        }
     }
 }

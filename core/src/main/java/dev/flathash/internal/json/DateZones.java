@@ -29,7 +29,7 @@ final class DateZones {
     private static final TimeZone UTC = TimeZone.getTimeZone(ZoneOffset.UTC);
 
     /** No place has this offset, so it differs from whatever zone a mapper falls back to. */
-    private static final ZoneId NOWHERE = ZoneOffset.ofHoursMinutes(1, 7);
+    static final ZoneId NOWHERE = ZoneOffset.ofHoursMinutes(1, 7);
 
     private DateZones() {}
 
@@ -45,11 +45,6 @@ final class DateZones {
         }
         builder.defaultTimeZone(TimeZone.getTimeZone(zone.normalized()));
         return builder.build();
-    }
-
-    /** Returns a mapper that reads another moment from a text only if that has no zone, whatever its format. */
-    static ObjectMapper elsewhere(ObjectMapper mapper) {
-        return in(NOWHERE, mapper);
     }
 
     /** The zone that a mapper was given. Its date format is in UTC or the JVM's zone unless somebody chose another. */

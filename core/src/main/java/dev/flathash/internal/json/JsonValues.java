@@ -2,7 +2,6 @@ package dev.flathash.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonFormat.Feature;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.flathash.internal.json.DateNumbers.Doubt;
 import dev.flathash.internal.mapping.EntityModel;
 import dev.flathash.internal.mapping.MappedProperty;
 import dev.flathash.internal.text.Utf8;
@@ -47,7 +46,7 @@ final class JsonValues<T> {
     private final ObjectMapper mapper;
     private final @Nullable ZoneId zone;
 
-    /** Finds the dates without a zone, unless one is stated. */
+    /** Reads another moment from a text only if that has no zone, whatever its format. Null if a zone is stated. */
     private final @Nullable ObjectMapper elsewhere;
 
     JsonValues(EntityModel<T> model, JsonNames names, ObjectMapper applicationMapper) {
@@ -74,7 +73,7 @@ final class JsonValues<T> {
         }
         this.mapper = builder.build();
         this.zone = DateZones.statedBy(applicationMapper);
-        this.elsewhere = zone == null ? DateZones.elsewhere(mapper) : null;
+        this.elsewhere = zone == null ? DateZones.in(DateZones.NOWHERE, mapper) : null;
     }
 
     @Nullable
@@ -206,7 +205,7 @@ final class JsonValues<T> {
         if (value instanceof Boolean && given.isNumber() && !given.asString().matches("[01]")) {
             throw document.unreadable(noValueOf(property));
         }
-        Doubt doubt = value == null ? null : DateNumbers.doubt(given, value);
+        String doubt = value == null ? null : DateNumbers.doubt(given, value);
         if (doubt != null && !names.hasFormat(property) && !DateNumbers.same(given, nodeOf(value))) {
             throw document.unreadable(guessed(property, doubt));
         }
@@ -243,7 +242,7 @@ final class JsonValues<T> {
     private DataRetrievalFailureException notRead(MappedProperty property, JsonNode value, JsonDocument document) {
         Class<?> type = property.codec().type();
         if (value.isNumber() && LocalDates.isLocal(type)) {
-            return document.unreadable(guessed(property, Doubt.ZONE));
+            return document.unreadable(guessed(property, DateNumbers.NEEDS_ZONE));
         }
         if (value.isString() && (Temporal.class.isAssignableFrom(type) || DateZones.DATES.contains(type))) {
             return document.unreadable(
@@ -259,8 +258,8 @@ final class JsonValues<T> {
                 "Set the migration's 'zone' to the one that it is written in, such as UTC or Asia/Shanghai.");
     }
 
-    private String guessed(MappedProperty property, Doubt doubt) {
-        return "its property " + Utf8.quote(names.of(property)) + " " + doubt.about(model.describe(property));
+    private String guessed(MappedProperty property, String doubt) {
+        return "its property " + Utf8.quote(names.of(property)) + " " + doubt + " for " + model.describe(property);
     }
 
     private String noValueOf(MappedProperty property) {
