@@ -50,7 +50,7 @@ final class MigrationStarter implements SmartLifecycle {
     /** Assumes so if the store is down, so that the application still starts. The job then reports the outage. */
     private boolean needsBackfill(Move move) {
         try {
-            return migrations.of(move.entity()).needsBackfill();
+            return migrations.of(move.entity()).record().isDue();
         } catch (DataAccessException unknown) {
             return true;
         }
@@ -61,7 +61,7 @@ final class MigrationStarter implements SmartLifecycle {
      */
     private void reopenBackfill(Move move) {
         try {
-            migrations.of(move.entity()).reopenBackfill();
+            migrations.of(move.entity()).record().reopen();
         } catch (DataAccessException storeIsDown) {
             logger.debug("The backfill of " + move.entity().getName() + " could not be reopened", storeIsDown);
         }

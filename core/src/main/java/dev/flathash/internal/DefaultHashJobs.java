@@ -82,7 +82,7 @@ public final class DefaultHashJobs implements HashJobs, AutoCloseable {
     public Job removeOld(Class<?> entityType, Consumer<Job.Options> options) {
         Migration<?> migration = migrations.of(entityType);
         Assert.state(
-                migration.phase() == Phase.REMOVE_OLD || runner.isDry(options),
+                migration.plan().phase() == Phase.REMOVE_OLD || runner.isDry(options),
                 "The old copies are still in use. Set the migration's phase to remove-old first.");
         return runner.start("remove-old " + migration.keyspace(), options, migration.removeOld());
     }

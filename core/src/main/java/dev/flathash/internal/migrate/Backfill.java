@@ -31,30 +31,29 @@ record Backfill(
                     + " See \"Leave the deleting of old strings to the migration\" in FlatHash's CHANGELOG.md.";
 
     Task task(boolean removesOld) {
-        return new Pass(removesOld);
+        return run -> new Pass(removesOld, run).perform();
     }
 
-    private final class Pass implements Task {
+    private final class Pass {
 
         private final boolean removesOld;
+        private final Run run;
         private boolean leftWithoutHash;
         private boolean leftWithoutStrings;
 
-        Pass(boolean removesOld) {
+        Pass(boolean removesOld, Run run) {
             this.removesOld = removesOld;
+            this.run = run;
         }
 
         /** A scan that may have skipped keys throws, so the record is written only after two whole passes. */
-        @Override
-        public void perform(Run run) {
-            leftWithoutHash = false;
-            leftWithoutStrings = false;
+        void perform() {
             run.inBatches(olds.scanKeys(), keys -> {
-                List<Address> entities = olds.entitiesAt(keys, stray -> meetStray(stray, run));
+                List<Address> entities = olds.entitiesAt(keys, this::meetStray);
                 for (Iterator<List<Address>> groups = olds.groups(entities); groups.hasNext(); ) {
-                    for (Locked<Address> turn : inTurns(groups.next(), run)) {
+                    for (Locked<Address> turn : inTurns(groups.next())) {
                         try (turn) {
-                            move(turn.items(), run);
+                            move(turn.items());
                         }
                     }
                 }
@@ -66,9 +65,9 @@ record Backfill(
                 List<Address> left = withoutStrings(entities).stream()
                         .map(CopyState::address)
                         .toList();
-                for (Locked<Address> turn : inTurns(left, run)) {
+                for (Locked<Address> turn : inTurns(left)) {
                     try (turn) {
-                        sweep(turn.items(), run);
+                        sweep(turn.items());
                     }
                 }
             });
@@ -78,7 +77,7 @@ record Backfill(
             }
         }
 
-        private void meetStray(byte[] key, Run run) {
+        private void meetStray(byte[] key) {
             if (!olds.isDropped(key)) {
                 run.failed(key, olds.strayReason(key, type.model().type().getSimpleName()));
                 return;
@@ -89,12 +88,12 @@ record Backfill(
             run.passed(removesOld);
         }
 
-        private Iterable<Locked<Address>> inTurns(List<Address> addresses, Run run) {
+        private Iterable<Locked<Address>> inTurns(List<Address> addresses) {
             return run.isDry() ? locks.none(addresses) : locks.inTurns(addresses, address -> address);
         }
 
-        private void move(List<Address> addresses, Run run) {
-            Map<Boolean, List<CopyState>> byValidity = statesOf(addresses, run).stream()
+        private void move(List<Address> addresses) {
+            Map<Boolean, List<CopyState>> byValidity = statesOf(addresses).stream()
                     .filter(entity -> entity.old().exists())
                     .collect(Collectors.partitioningBy(entity -> validator.passes(entity.old(), run)));
             List<CopyState> valid = byValidity.getOrDefault(true, List.of());
@@ -110,10 +109,10 @@ record Backfill(
                     ? synchronizer.removeOld(
                             valid.stream().filter(CopyState::isDisposable).toList())
                     : List.of();
-            valid.forEach(entity -> count(entity, overtaken.contains(entity), run));
+            valid.forEach(entity -> count(entity, overtaken.contains(entity)));
         }
 
-        private void count(CopyState entity, boolean overtaken, Run run) {
+        private void count(CopyState entity, boolean overtaken) {
             String surplus = entity.old().content().surplus();
             if (overtaken || entity.isConflict() || (removesOld && entity.differs())) {
                 run.failed(entity.old().key(), CopyState.CONFLICT);
@@ -125,7 +124,7 @@ record Backfill(
         }
 
         /** One key of another type fails the whole read. The entities are then read one by one. */
-        private List<CopyState> statesOf(List<Address> addresses, Run run) {
+        private List<CopyState> statesOf(List<Address> addresses) {
             try {
                 return states.of(addresses);
             } catch (InvalidDataAccessResourceUsageException noHash) {
@@ -135,7 +134,7 @@ record Backfill(
                     return List.of();
                 }
                 return addresses.stream()
-                        .flatMap(address -> statesOf(List.of(address), run).stream())
+                        .flatMap(address -> statesOf(List.of(address)).stream())
                         .toList();
             }
         }
@@ -153,7 +152,7 @@ record Backfill(
                     .toList();
         }
 
-        private void sweep(List<Address> addresses, Run run) {
+        private void sweep(List<Address> addresses) {
             List<CopyState> entities = withoutStrings(addresses);
             if (!run.isDry()) {
                 synchronizer.deleteHashes(

@@ -12,7 +12,7 @@ import java.util.List;
  * old keys, as a backfill from others says nothing of these. The status says whether the next start is to backfill
  * again.
  */
-final class BackfillRecord {
+public final class BackfillRecord {
 
     private static final byte[] DONE = Utf8.encode("done");
     private static final byte[] DUE = Utf8.encode("due");
@@ -38,7 +38,8 @@ final class BackfillRecord {
         return (knownComplete && phase != Phase.WRITE_BOTH) || read().complete();
     }
 
-    boolean isDue() {
+    /** Tells whether no backfill has completed without problems, or the old application may have run since. */
+    public boolean isDue() {
         Stored stored = read();
         return !stored.complete() || Arrays.equals(stored.status().value(), DUE);
     }
@@ -65,7 +66,8 @@ final class BackfillRecord {
         }
     }
 
-    void reopen() {
+    /** Makes the backfill due again, as the old application may run beside {@code write-both}. */
+    public void reopen() {
         if (!isDue()) {
             write(false, true);
         }

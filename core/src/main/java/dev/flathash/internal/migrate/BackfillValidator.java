@@ -12,30 +12,25 @@ import org.springframework.dao.DataAccessException;
 /** Decides whether a job may copy an old entity: it can be read, and the rules allow it. */
 record BackfillValidator(EntityModel<?> model, SizeRules rules, boolean warnMode) {
 
+    private static final String TOO_MANY_FIELDS =
+            "Its hash would have %d fields, and %d are allowed. Remove some, or raise maxFields.";
+
     /** Judges strings that exist, and reports those that do not pass. */
     boolean passes(OldCopy old, Run run) {
         byte[] key = old.key();
         try {
-            OldFormat.Content content = old.content();
-            String objection = tooManyFields(content.values());
-            if (objection != null) {
-                run.failed(key, objection);
+            @Nullable Object[] values = old.content().values();
+            long fields = Arrays.stream(values).filter(Objects::nonNull).count();
+            if (!warnMode && fields > rules.maxFields()) {
+                run.failed(key, TOO_MANY_FIELDS.formatted(fields, rules.maxFields()));
                 return false;
             }
-            checkSizes(old.address().key(), content.values());
+            checkSizes(old.address().key(), values);
             return true;
         } catch (DataAccessException failure) {
             run.failed(key, failure);
             return false;
         }
-    }
-
-    private @Nullable String tooManyFields(@Nullable Object[] values) {
-        long fields = Arrays.stream(values).filter(Objects::nonNull).count();
-        return warnMode || fields <= rules.maxFields()
-                ? null
-                : "Its hash would have %d fields, and %d are allowed. Remove some, or raise maxFields."
-                        .formatted(fields, rules.maxFields());
     }
 
     private void checkSizes(byte[] hashKey, @Nullable Object[] values) {

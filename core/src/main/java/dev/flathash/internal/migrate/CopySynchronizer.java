@@ -4,17 +4,17 @@ import dev.flathash.internal.entity.Address;
 import dev.flathash.internal.entity.Change;
 import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.entity.HashOperations;
-import dev.flathash.internal.migrate.StringCommands.StoredString;
 import dev.flathash.internal.script.ScriptResult;
 import dev.flathash.internal.script.Tag;
-import dev.flathash.internal.store.Batches;
 import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.store.ScriptCall;
 import dev.flathash.internal.store.WriteResult;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,23 +22,10 @@ import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataIntegrityViolationException;
 
 /** The steps that bring one copy of an entity into step with the other. The caller holds the entities' locks. */
-final class CopySynchronizer<T> {
+record CopySynchronizer<T>(
+        HashStore store, EntityType<T> type, HashOperations<T> hashes, HashChanges<T> changes, CopyStates<?> states) {
 
     private static final int COPY_ATTEMPTS = 16;
-
-    private final HashStore store;
-    private final EntityType<T> type;
-    private final HashOperations<T> hashes;
-    private final HashChanges<T> changes;
-    private final CopyStates<?> states;
-
-    CopySynchronizer(HashStore store, EntityType<T> type, HashOperations<T> hashes, CopyStates<?> states) {
-        this.store = store;
-        this.type = type;
-        this.hashes = hashes;
-        this.changes = new HashChanges<>(type);
-        this.states = states;
-    }
 
     /** Makes each hash a copy of its strings, unless someone who takes no lock has written it since it was seen. */
     void pull(List<CopyState> entities) {
@@ -85,8 +72,7 @@ final class CopySynchronizer<T> {
         List<Optional<T>> entities = new ArrayList<>();
         hashes.peekStored(addresses).forEachRemaining(entities::addAll);
         List<Long> lifetimes = states.lifetimes(addresses);
-        List<ScriptCall> swaps = new ArrayList<>();
-        List<Address> swapped = new ArrayList<>();
+        Map<ScriptCall, Address> swaps = new LinkedHashMap<>();
         IdentityHashMap<Address, Change> marks = new IdentityHashMap<>();
         for (int i = 0; i < olds.size(); i++) {
             if (entities.get(i).isEmpty() || lifetimes.get(i) == CopyState.NO_HASH) {
@@ -96,13 +82,11 @@ final class CopySynchronizer<T> {
             List<byte @Nullable []> values =
                     old.with(type.model().instances().valuesOf(entities.get(i).get()));
             for (int column = 0; column < values.size(); column++) {
-                StoredString string = old.strings().get(column);
-                swaps.add(StringCommands.swap(string.key(), string.value(), values.get(column), lifetimes.get(i)));
-                swapped.add(old.address());
+                swaps.put(old.strings().get(column).swapTo(values.get(column), lifetimes.get(i)), old.address());
             }
             marks.put(old.address(), changes.mark(old.address(), OldCopy.digestOf(values)));
         }
-        List<Address> overtaken = overtaken(swaps, swapped);
+        List<Address> overtaken = overtaken(swaps);
         overtaken.forEach(marks::remove);
         // Without a mark, a new hash would count as nobody's copy, and win over the strings that overtook it.
         olds.stream()
@@ -126,31 +110,27 @@ final class CopySynchronizer<T> {
                 .filter(entity -> entity.mark() != null || entity.old().exists())
                 .map(entity -> changes.mark(entity.address(), null))
                 .toList());
-        List<ScriptCall> swaps = new ArrayList<>();
-        List<CopyState> swapped = new ArrayList<>();
+        Map<ScriptCall, CopyState> swaps = new LinkedHashMap<>();
         entities.stream()
                 .filter(CopyState::isDisposable)
-                .forEach(entity -> entity.old().strings().stream()
-                        .filter(StoredString::exists)
-                        .forEach(string -> {
-                            swaps.add(StringCommands.swap(string.key(), string.value(), null, -1));
-                            swapped.add(entity);
-                        }));
-        return overtaken(swaps, swapped);
+                .forEach(entity ->
+                        entity.old().present().forEach(string -> swaps.put(string.swapTo(null, -1), entity)));
+        return overtaken(swaps);
     }
 
-    /** Runs swaps, each of which has its owner at the same position, and returns the owners of those that failed. */
-    private <E> List<E> overtaken(List<ScriptCall> swaps, List<E> owners) {
+    /** Runs swaps, and returns the owners of those that failed. */
+    private <E> List<E> overtaken(Map<ScriptCall, E> owners) {
+        List<ScriptCall> swaps = List.copyOf(owners.keySet());
         List<Reply> replies = run(swaps);
         return IntStream.range(0, swaps.size())
                 .filter(i -> replies.get(i).number() == 0)
-                .mapToObj(owners::get)
+                .mapToObj(i -> owners.get(swaps.get(i)))
                 .toList();
     }
 
     void deleteStrings(List<CopyState> entities) {
         run(entities.stream()
-                .flatMap(entity -> entity.old().strings().stream().filter(StoredString::exists))
+                .flatMap(entity -> entity.old().present())
                 .map(string -> StringCommands.delete(string.key()))
                 .toList());
     }
@@ -167,8 +147,7 @@ final class CopySynchronizer<T> {
     }
 
     private List<Reply> run(List<ScriptCall> calls) {
-        List<Reply> replies = new ArrayList<>();
-        Batches.<ScriptCall>forEach(calls, batch -> replies.addAll(store.runAll(batch)));
+        List<Reply> replies = StringCommands.runAll(store, calls);
         replies.forEach(Reply::requireSuccess);
         return replies;
     }

@@ -12,11 +12,6 @@ import org.jspecify.annotations.Nullable;
 record DocumentFormat(JsonCodec<?> codec, DropList drop) implements OldFormat {
 
     @Override
-    public List<byte[]> fields() {
-        return List.of(new byte[0]);
-    }
-
-    @Override
     public Content read(Address address, List<StoredString> strings) {
         StoredString string = strings.get(0);
         JsonCodec.Decoded decoded = codec.read(string.key(), requireNonNull(string.value()), address.id());

@@ -33,45 +33,25 @@ import org.springframework.dao.InvalidDataAccessApiUsageException;
  * The operations on entities that have an old copy too. Each wraps the same operation on the hashes. Many entities are
  * written in groups whose old copies fit in memory together.
  */
-final class MigratingOperations<T> implements EntityOperations<T> {
-
-    private final HashOperations<T> hashes;
-    private final MigratingReader<T> reader;
-    private final MigratingWriter writer;
-    private final EntityLocks locks;
-    private final OldCopies olds;
-    private final CopyStates<?> states;
-    private final BackfillRecord record;
-    private final EntityModel<T> model;
-    private final Selection whole;
+record MigratingOperations<T>(
+        EntityModel<T> model,
+        Selection whole,
+        HashOperations<T> hashes,
+        MigratingReader<T> reader,
+        MigratingWriter writer,
+        EntityLocks locks,
+        OldCopies olds,
+        CopyStates<?> states)
+        implements EntityOperations<T> {
 
     /** A read that renews a lifetime is a write. */
-    private final boolean renewedByReading;
-
-    MigratingOperations(
-            EntityModel<T> model,
-            HashOperations<T> hashes,
-            MigratingReader<T> reader,
-            MigratingWriter writer,
-            EntityLocks locks,
-            OldCopies olds,
-            CopyStates<?> states,
-            BackfillRecord record) {
-        this.record = record;
-        this.model = model;
-        this.whole = Selection.whole(model);
-        this.hashes = hashes;
-        this.reader = reader;
-        this.writer = writer;
-        this.locks = locks;
-        this.olds = olds;
-        this.states = states;
-        this.renewedByReading = model.expiry() == Expiry.AFTER_ACCESS;
+    private boolean renewedByReading() {
+        return model.expiry() == Expiry.AFTER_ACCESS;
     }
 
     @Override
     public Optional<@Nullable Object[]> read(Address address, Selection selection) {
-        if (!renewedByReading) {
+        if (!renewedByReading()) {
             return reader.read(address, selection);
         }
         try (Locked<Address> locked = locks.lock(address)) {
@@ -89,7 +69,7 @@ final class MigratingOperations<T> implements EntityOperations<T> {
 
     @Override
     public List<T> readAll(List<Address> addresses) {
-        if (!renewedByReading) {
+        if (!renewedByReading()) {
             return reader.readAll(addresses);
         }
         List<T> found = new ArrayList<>();
@@ -213,7 +193,7 @@ final class MigratingOperations<T> implements EntityOperations<T> {
 
     @Override
     public void requireAllInHashes() {
-        if (!record.isComplete()) {
+        if (!states.record().isComplete()) {
             throw new InvalidDataAccessApiUsageException(
                     ("%s is in a migration, and a query would miss the entities that have no hash yet. Complete"
                                     + " the backfill first, and fix the old copies that it cannot copy."

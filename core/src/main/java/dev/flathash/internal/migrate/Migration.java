@@ -4,6 +4,7 @@ import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.EntityOperations;
 import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.entity.HashOperations;
+import dev.flathash.internal.entity.Selection;
 import dev.flathash.internal.job.Task;
 import dev.flathash.internal.keys.Keyspace;
 import dev.flathash.internal.mapping.EntityModel;
@@ -16,53 +17,47 @@ import java.util.UUID;
 import org.springframework.util.Assert;
 
 /** The parts of one entity type's migration, put together. */
-public final class Migration<T> {
-
-    private final Phase phase;
-    private final EntityType<T> type;
-    private final BackfillRecord record;
-    private final Backfill backfill;
-    private final EntityOperations<T> operations;
+public record Migration<T>(
+        Plan plan,
+        String keyspace,
+        BackfillRecord record,
+        Task backfill,
+        Task removeOld,
+        EntityOperations<T> operations) {
 
     /**
      * Checks the plan against the entity. Nothing is sent to the store.
      *
      * @throws IllegalArgumentException if it cannot work
      */
-    Migration(Plan plan, EntityType<T> type, HashOperations<T> hashes, HashContext context) {
+    static <T> Migration<T> of(Plan plan, EntityType<T> type, HashOperations<T> hashes, HashContext context) {
         HashStore store = context.store();
-        this.phase = plan.phase();
-        this.type = type;
+        Phase phase = plan.phase();
         EntityModel<T> model = type.model();
         KeyTemplate template = new KeyTemplate(plan.from());
-        check(plan, template);
+        check(plan, template, type);
         context.redactor()
                 .declare(template.start(), type.scope().keyspace().content().declaredFields());
 
         Keyspace own = context.keyspaces()
                 .register("migration:" + model.keyspace(), new Keyspace.Content("a migration", 1, 1, false, Set.of()));
         OldCopies olds = new OldCopies(store, type, template, plan);
-        this.record = new BackfillRecord(store, own, phase, template.bytes());
+        BackfillRecord record = new BackfillRecord(store, own, phase, template.bytes());
         CopyStates<?> states = new CopyStates<>(store, olds, record, model, hashes);
         EntityLocks locks = new EntityLocks(store, own, context.ticker());
-        CopySynchronizer<T> synchronizer = new CopySynchronizer<>(store, type, hashes, states);
+        CopySynchronizer<T> synchronizer = new CopySynchronizer<>(store, type, hashes, new HashChanges<>(type), states);
         BackfillValidator validator = new BackfillValidator(
                 model, type.scope().rules(), context.rules().warn());
-        this.backfill = new Backfill(store, type, olds, states, record, locks, synchronizer, validator);
+        Backfill backfill = new Backfill(store, type, olds, states, record, locks, synchronizer, validator);
         MigratingWriter writer = new MigratingWriter(model, phase, olds, states, synchronizer);
-        this.operations = new MigratingOperations<>(
-                model,
-                hashes,
-                new MigratingReader<>(store, phase, type, hashes, olds, states),
-                writer,
-                locks,
-                olds,
-                states,
-                record);
+        MigratingReader<T> reader = new MigratingReader<>(store, phase, type, hashes, olds, states);
+        EntityOperations<T> operations =
+                new MigratingOperations<>(model, Selection.whole(model), hashes, reader, writer, locks, olds, states);
+        return new Migration<>(plan, model.keyspace(), record, backfill.task(false), backfill.task(true), operations);
     }
 
-    private void check(Plan plan, KeyTemplate template) {
-        EntityModel<T> model = type.model();
+    private static void check(Plan plan, KeyTemplate template, EntityType<?> type) {
+        EntityModel<?> model = type.model();
         byte[] start = type.scope().keyspace().start();
         int mismatch = Arrays.mismatch(start, template.start());
         boolean nested = mismatch < 0 || mismatch == Math.min(start.length, template.start().length);
@@ -79,39 +74,5 @@ public final class Migration<T> {
                     () -> "%s is @ExpiresAfter, and its old copy would outlive it. Annotate it after the migration."
                             .formatted(model.describe(property)));
         }
-    }
-
-    EntityOperations<T> operations() {
-        return operations;
-    }
-
-    BackfillRecord record() {
-        return record;
-    }
-
-    public String keyspace() {
-        return type.model().keyspace();
-    }
-
-    /** Tells whether no backfill has completed without problems, or the old application may have run since. */
-    public boolean needsBackfill() {
-        return record.isDue();
-    }
-
-    /** Makes the backfill due again, as the old application may run beside {@code write-both}. */
-    public void reopenBackfill() {
-        record.reopen();
-    }
-
-    public Task backfill() {
-        return backfill.task(false);
-    }
-
-    public Task removeOld() {
-        return backfill.task(true);
-    }
-
-    public Phase phase() {
-        return phase;
     }
 }

@@ -31,7 +31,7 @@ public final class Migrations {
         if (plan == null) {
             return hashes;
         }
-        Migration<T> migration = new Migration<>(plan, type, hashes, context);
+        Migration<T> migration = Migration.of(plan, type, hashes, context);
         begun.put(plan.entity(), migration);
         return migration.operations();
     }
@@ -43,9 +43,8 @@ public final class Migrations {
 
     /** In a store that has just been emptied, the jobs of a start have nothing to copy and write only their record. */
     public void completeStartupJobs() {
-        for (Plan plan : plans.values()) {
-            Migration<?> migration = begun.get(plan.entity());
-            if (migration != null && plan.runsJob() && plan.phase() != Phase.WRITE_BOTH) {
+        for (Migration<?> migration : begun.values()) {
+            if (migration.plan().runsJob() && migration.plan().phase() != Phase.WRITE_BOTH) {
                 migration.record().write(true, false);
             }
         }

@@ -5,12 +5,12 @@ import dev.flathash.internal.migrate.StringCommands.StoredString;
 import dev.flathash.internal.text.Digests;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 
@@ -39,16 +39,17 @@ final class OldCopy {
         return strings;
     }
 
+    Stream<StoredString> present() {
+        return strings.stream().filter(StoredString::exists);
+    }
+
     boolean exists() {
-        return strings.stream().anyMatch(StoredString::exists);
+        return present().findAny().isPresent();
     }
 
     /** The longest lifetime among the strings, in milliseconds, or below zero if one has none. */
     long millis() {
-        LongSummaryStatistics all = strings.stream()
-                .filter(StoredString::exists)
-                .mapToLong(StoredString::millis)
-                .summaryStatistics();
+        LongSummaryStatistics all = present().mapToLong(StoredString::millis).summaryStatistics();
         return all.getCount() == 0 || all.getMin() < 0 ? -1 : all.getMax();
     }
 
@@ -101,17 +102,12 @@ final class OldCopy {
 
     /** The first key that exists, by which a job reports the entity. */
     byte[] key() {
-        return strings.stream()
-                .filter(StoredString::exists)
-                .findFirst()
-                .orElseThrow()
-                .key();
+        return present().findFirst().orElseThrow().key();
     }
 
     byte[] digest() {
-        List<byte @Nullable []> values = new ArrayList<>();
-        strings.forEach(string -> values.add(string.value()));
-        return digestOf(values);
+        return digestOf(
+                strings.stream().<byte @Nullable []>map(StoredString::value).toList());
     }
 
     /** The mark of a hash that is a copy of strings with these values. It is part of the stored format. */

@@ -9,8 +9,10 @@ import org.springframework.dao.DataRetrievalFailureException;
 /** How the old strings of an entity hold its values. */
 interface OldFormat {
 
-    /** What stands for {@code <field>} in each of an entity's keys. */
-    List<byte[]> fields();
+    /** What stands for {@code <field>} in each of an entity's keys. Most formats have one key, which names none. */
+    default List<byte[]> fields() {
+        return List.of(new byte[0]);
+    }
 
     /**
      * Reads the strings, of which at least one exists.

@@ -58,11 +58,6 @@ final class SerializedFormat<T> implements OldFormat {
     }
 
     @Override
-    public List<byte[]> fields() {
-        return List.of(new byte[0]);
-    }
-
-    @Override
     public Content read(Address address, List<StoredString> strings) {
         byte[] key = strings.get(0).key();
         byte[] stored = requireNonNull(strings.get(0).value());
@@ -72,7 +67,7 @@ final class SerializedFormat<T> implements OldFormat {
         if (isSet(id, values, key) && !Objects.deepEquals(values[id.index()], address.id())) {
             throw unreadable(key, "it holds another id than its key does", null);
         }
-        String skipped = skipped(entity, stored, key);
+        String skipped = skipped(stored, serialize(key, entity));
         String surplus = skipped != null ? skipped : drop.objection(unmappedWithValues(entity, values, key));
         values[id.index()] = address.id();
         try {
@@ -98,7 +93,7 @@ final class SerializedFormat<T> implements OldFormat {
 
     private T replacing(byte[] stored, @Nullable Object[] values, byte[] key) {
         T original = deserialize(key, stored);
-        String skipped = skipped(original, stored, key);
+        String skipped = skipped(stored, serialize(key, original));
         if (skipped != null) {
             throw new DataIntegrityViolationException("The document at key %s cannot be rewritten. %s"
                     .formatted(model.redactor().quote(key), skipped));
@@ -163,11 +158,7 @@ final class SerializedFormat<T> implements OldFormat {
         return !ObjectUtils.isEmpty(value) && !Objects.equals(value, property.decode(null, key));
     }
 
-    /** Tells what the serializer did not read into the entity, by writing that again and comparing. */
-    private @Nullable String skipped(T entity, byte[] stored, byte[] key) {
-        return skipped(stored, serialize(key, entity));
-    }
-
+    /** Tells what the serializer did not read into the entity, by comparing with what it writes for that entity. */
     private @Nullable String skipped(byte[] stored, byte[] again) {
         if (drop.hasAll() || Arrays.equals(stored, again)) {
             return null;

@@ -45,11 +45,13 @@ final class StringCommands {
     }
 
     private static List<Reply> fetch(HashStore store, List<byte[]> keys, int maxBytes) {
-        List<Reply> replies = new ArrayList<>(keys.size());
-        Batches.<byte[]>forEach(
-                keys,
-                batch -> replies.addAll(store.runAll(
-                        batch.stream().map(key -> READ.read(key).with(maxBytes)).toList())));
+        return runAll(
+                store, keys.stream().map(key -> READ.read(key).with(maxBytes)).toList());
+    }
+
+    static List<Reply> runAll(HashStore store, List<ScriptCall> calls) {
+        List<Reply> replies = new ArrayList<>(calls.size());
+        Batches.<ScriptCall>forEach(calls, batch -> replies.addAll(store.runAll(batch)));
         return replies;
     }
 
@@ -109,6 +111,10 @@ final class StringCommands {
 
         boolean exists() {
             return value != null;
+        }
+
+        ScriptCall swapTo(byte @Nullable [] next, long nextMillis) {
+            return swap(key, value, next, nextMillis);
         }
     }
 }
