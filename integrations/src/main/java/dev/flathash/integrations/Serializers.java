@@ -3,8 +3,6 @@ package dev.flathash.integrations;
 import java.io.NotSerializableException;
 import java.io.Serializable;
 import java.util.Date;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.data.redis.serializer.JdkSerializationRedisSerializer;
@@ -22,31 +20,33 @@ final class Serializers {
      * Returns the bean that a property names, or else JDK serialization. That finds classes as the context does, so
      * after a restart by devtools it finds the new ones.
      */
-    @SuppressWarnings("unchecked") // It has shown that it takes any object.
+    @SuppressWarnings("unchecked") // It has said that it takes any object.
     static RedisSerializer<Object> choose(String property, @Nullable String bean, ApplicationContext context) {
         if (!StringUtils.hasText(bean)) {
             return jdk(property, context.getClassLoader());
         }
         RedisSerializer<Object> serializer = context.getBean(bean, RedisSerializer.class);
         Assert.state(
-                keepsClasses(serializer),
+                serializer.canSerialize(Serializable.class)
+                        && keepsClass(serializer, "text")
+                        && keepsClass(serializer, new Date(0)),
                 () -> ("%s names '%s', which does not read a value back as the class that it had. Name a serializer"
                                 + " for any object, such as GenericJacksonJsonRedisSerializer with default typing.")
                         .formatted(property, bean));
         return serializer;
     }
 
-    /** Jackson's serializers all claim to take any object, so it is tried. It may refuse a date, but not misread it. */
-    private static boolean keepsClasses(RedisSerializer<Object> serializer) {
-        return Stream.of("text", true).allMatch(value -> copy(value, serializer).equals(Optional.of(value)))
-                && copy(new Date(0), serializer).map(Date.class::isInstance).orElse(true);
-    }
-
-    private static Optional<Object> copy(Object value, RedisSerializer<Object> serializer) {
+    /**
+     * Jackson's serializers all claim to take any object, so it is tried. One may refuse to write now, as outside a
+     * request, or refuse to read a date. It must not misread.
+     */
+    private static boolean keepsClass(RedisSerializer<Object> serializer, Object value) {
+        byte[] written = null;
         try {
-            return Optional.ofNullable(serializer.deserialize(serializer.serialize(value)));
+            written = serializer.serialize(value);
+            return value.getClass().isInstance(serializer.deserialize(written));
         } catch (RuntimeException refused) {
-            return Optional.empty();
+            return written == null || value instanceof Date;
         }
     }
 

@@ -11,6 +11,7 @@ import org.springframework.context.support.StaticApplicationContext;
 import org.springframework.data.redis.serializer.GenericJacksonJsonRedisSerializer;
 import org.springframework.data.redis.serializer.GenericToStringSerializer;
 import org.springframework.data.redis.serializer.JacksonJsonRedisSerializer;
+import org.springframework.data.redis.serializer.JdkSerializationRedisSerializer;
 import org.springframework.data.redis.serializer.RedisSerializer;
 import org.springframework.security.jackson.SecurityJacksonModules;
 import tools.jackson.databind.DefaultTyping;
@@ -32,13 +33,17 @@ class SerializersTest {
                 new JacksonJsonRedisSerializer<>(Object.class),
                 GenericJacksonJsonRedisSerializer.builder().build(),
                 new GenericToStringSerializer<>(String.class),
-                RedisSerializer.string(),
-                RedisSerializer.byteArray());
+                RedisSerializer.string());
     }
 
     static Stream<RedisSerializer<?>> general() {
         return Stream.of(
                 RedisSerializer.java(),
+                new JdkSerializationRedisSerializer(
+                        value -> {
+                            throw new IllegalStateException("Only a request has a tenant's key");
+                        },
+                        bytes -> bytes),
                 RedisSerializer.json(),
                 GenericJacksonJsonRedisSerializer.builder()
                         .enableDefaultTyping(OWN_CLASSES)
@@ -65,7 +70,7 @@ class SerializersTest {
 
     @ParameterizedTest
     @MethodSource("general")
-    void oneThatStoresTheClassIsTakenThoughItAllowsOnlySome(RedisSerializer<?> serializer) {
+    void oneThatStoresTheClassIsTakenThoughItRefusesSomeValues(RedisSerializer<?> serializer) {
         assertThat(choose(serializer)).isSameAs(serializer);
     }
 

@@ -197,16 +197,30 @@ class CacheManagerTest extends CacheContract {
     }
 
     @Test
-    void aCacheThatTheApplicationKeepsStoresItsPuts() {
-        Cache codes = caches.getCache("books");
-        codes.get(1);
-        codes.evict(1);
-        codes.put(1, "first");
+    void aCacheThatTheApplicationKeepsGuardsEveryLoad() {
+        Cache kept = caches.getCache("books");
+        kept.get(1);
+        kept.retrieve(2).join();
+        books.clear();
+        elsewhere(() -> kept.get(1));
+
+        kept.put(1, "stale");
+        elsewhere(() -> kept.put(2, "stale"));
+
+        assertThat(Stream.of(1, 2).map(this::cached)).containsOnlyNulls();
+    }
+
+    @Test
+    void aCacheThatTheApplicationKeepsStoresAPutAfterItsOwnEvictionOrAReset() {
+        Cache kept = caches.getCache("books");
+        kept.get(1);
+        kept.get(2);
+        kept.evict(1);
+        kept.put(1, "first");
         assertThat(cached(1)).isEqualTo("first");
 
-        codes.get(2);
-        books.evict(2);
-        codes.put(2, "second");
+        startEmpty();
+        kept.put(2, "second");
         assertThat(cached(2)).isEqualTo("second");
     }
 

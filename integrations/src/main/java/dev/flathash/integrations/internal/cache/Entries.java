@@ -40,7 +40,7 @@ final class Entries {
     static final Duration LONGEST_LOAD = Duration.ofMinutes(5);
 
     /** How long an eviction is remembered. */
-    private static final Duration LATELY = Duration.ofSeconds(10);
+    static final Duration LATELY = Duration.ofSeconds(10);
 
     /** A token that no entry has. Those of entries are below zero. */
     static final long NEVER = 0;

@@ -24,6 +24,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,7 @@ public final class HashCacheManager implements CacheManager, Resettable, AutoClo
         named.forEach((name, settings) -> caches.put(name, open(name, settings)));
     }
 
-    /** Each caller gets an object of its own, for the sake of {@link FirstMiss}. */
+    /** Each caller gets an object of its own, so that its {@link Misses} are not taken for another's. */
     @Override
     public Cache getCache(String name) {
         Shared shared = caches.get(name);
@@ -86,8 +87,10 @@ public final class HashCacheManager implements CacheManager, Resettable, AutoClo
 
     @Override
     public void reset() {
-        caches.values()
-                .forEach(cache -> cache.queue().before(cache.entries().all).join());
+        for (Shared cache : caches.values()) {
+            cache.queue().before(cache.entries().all).join();
+            cache.resets().incrementAndGet();
+        }
     }
 
     /** Gives queued writes a moment, since the connections close next. */
@@ -119,7 +122,8 @@ public final class HashCacheManager implements CacheManager, Resettable, AutoClo
                 : null;
         Entries entries = new Entries(keyspace, settings.ttl(), serializer, near, context);
         context.events().springCacheOpened(name, entries.statistics);
-        return new Shared(new CacheKeys(keyspace, context.codecs()), entries, new WriteQueue(entries.all, pool));
+        CacheKeys keys = new CacheKeys(keyspace, context.codecs());
+        return new Shared(keys, entries, new WriteQueue(entries.all, pool), new AtomicInteger());
     }
 
     private static final class Worker extends ForkJoinWorkerThread {

@@ -19,6 +19,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,7 @@ final class StoredCache extends AbstractValueAdaptingCache {
     private final LeasedLocks locks;
     private final Executor pool;
     private final Ticker ticker;
-    private final FirstMiss miss = new FirstMiss();
+    private final Misses misses;
 
     StoredCache(String name, Shared shared, LeasedLocks locks, Executor pool, Ticker ticker) {
         super(true);
@@ -57,6 +58,7 @@ final class StoredCache extends AbstractValueAdaptingCache {
         this.locks = locks;
         this.pool = pool;
         this.ticker = ticker;
+        this.misses = new Misses(ticker, shared.resets());
     }
 
     @Override
@@ -69,18 +71,33 @@ final class StoredCache extends AbstractValueAdaptingCache {
         return this;
     }
 
+    /** A read that fails is a miss whose load cannot be stored, as an error handler may let the method run. */
     @Override
     protected @Nullable Object lookup(Object key) {
         Address address = keys.addressOf(key);
-        miss.beforeRead(address);
-        return miss.afterRead(find(address));
+        Found found = Found.UNCACHEABLE;
+        try {
+            found = find(address);
+            return found.value();
+        } finally {
+            if (found.value() == null) {
+                misses.addOfThread(address, found.token());
+            } else {
+                misses.dropOfThread(address);
+            }
+        }
     }
 
     @Override
     public CompletableFuture<?> retrieve(Object key) {
         Address address = keys.addressOf(key);
-        miss.beforeRead(address);
-        return findLater(address).thenApply(found -> toValueWrapper(miss.afterRead(found)));
+        return findLater(address)
+                .whenComplete((found, failure) -> {
+                    if (found == null || found.value() == null) {
+                        misses.addOfFuture(address, found == null ? Entries.NEVER : found.token());
+                    }
+                })
+                .thenApply(found -> toValueWrapper(found.value()));
     }
 
     @Override
@@ -118,14 +135,14 @@ final class StoredCache extends AbstractValueAdaptingCache {
     @Override
     public void put(Object key, @Nullable Object value) {
         Address address = keys.addressOf(key);
-        store(address, value, miss.take(address));
+        store(address, value, misses.answer(address));
     }
 
     /** It has to answer, so it blocks on any thread and does not wait for a commit. */
     @Override
     public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
         Address address = keys.addressOf(key);
-        miss.take(address);
+        misses.answer(address);
         byte[] entry = entries.encode(address, value);
         queue.before(address).join();
         if (entry == null || entries.isEvictionPending(address)) {
@@ -198,7 +215,7 @@ final class StoredCache extends AbstractValueAdaptingCache {
     }
 
     private void remove(Address address) {
-        miss.take(address);
+        misses.dropOfThread(address);
         UncommittedValues own = uncommitted();
         if (own != null) {
             own.remove(address);
@@ -238,7 +255,7 @@ final class StoredCache extends AbstractValueAdaptingCache {
     }
 
     /** What all callers of one cache share. */
-    record Shared(CacheKeys keys, Entries entries, WriteQueue queue) {}
+    record Shared(CacheKeys keys, Entries entries, WriteQueue queue, AtomicInteger resets) {}
 
     /** A caller's turn to load, with {@code sync}. It is a renewed lock, so a slow load is not taken over. */
     private final class Turn implements AutoCloseable {
