@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.domain.PageRequest;
 import org.springframework.data.domain.Sort;
+import org.springframework.data.repository.query.ParametersSource;
 
 /** Queries in a JVM with a small heap. */
 @Matrix
@@ -105,14 +106,14 @@ class QueryHeapCapTest {
                                 .getContent());
 
                 Method top = Pages.class.getMethod("findTop2ByBookOrderByViewsDesc", long.class);
-                List<?> found =
-                        (List<?>) pages.queries().derive(Pages.class, top).apply(new Object[] {1L});
+                List<?> found = (List<?>)
+                        pages.queries().derive(ParametersSource.of(top)).apply(new Object[] {1L});
                 System.out.println("most viewed "
                         + found.stream().map(page -> ((Page) page).id()).toList());
 
                 Method lazy = Pages.class.getMethod("streamTop2ByBookOrderByViewsDesc", long.class);
-                Stream<?> streamed =
-                        (Stream<?>) pages.queries().derive(Pages.class, lazy).apply(new Object[] {1L});
+                Stream<?> streamed = (Stream<?>)
+                        pages.queries().derive(ParametersSource.of(lazy)).apply(new Object[] {1L});
                 System.out.println("streamed the most viewed " + streamed.count());
             }
         }

@@ -17,6 +17,7 @@ import org.springframework.data.domain.Pageable;
 import org.springframework.data.domain.ScrollPosition;
 import org.springframework.data.domain.Sort;
 import org.springframework.data.domain.Window;
+import org.springframework.data.repository.query.ParametersSource;
 
 class DerivedQueryTest extends IndexContract {
 
@@ -193,7 +194,7 @@ class DerivedQueryTest extends IndexContract {
 
         assertThat(Refused.class.getMethods())
                 .hasSize(remedies.size())
-                .allSatisfy(method -> assertThatThrownBy(() -> queries.derive(Refused.class, method))
+                .allSatisfy(method -> assertThatThrownBy(() -> queries.derive(ParametersSource.of(method)))
                         .isInstanceOf(IllegalArgumentException.class)
                         .hasMessageContaining(remedies.get(method.getName())));
     }

@@ -21,9 +21,11 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.data.annotation.Id;
+import org.springframework.data.repository.query.ParametersSource;
 
 /** The contract of indexes. */
 abstract class IndexContract extends Contract {
@@ -116,10 +118,11 @@ abstract class IndexContract extends Contract {
     <R> R derived(Class<R> methods, Class<?> entity) {
         Queries<?> queries = queries(entity);
         return methods.cast(Proxy.newProxyInstance(
-                methods.getClassLoader(),
-                new Class<?>[] {methods},
-                (proxy, method, arguments) ->
-                        queries.derive(methods, method).apply(arguments != null ? arguments : new Object[0])));
+                methods.getClassLoader(), new Class<?>[] {methods}, (proxy, method, arguments) -> {
+                    Object result = queries.derive(ParametersSource.of(method))
+                            .apply(arguments != null ? arguments : new Object[0]);
+                    return method.getReturnType() == Optional.class ? Optional.ofNullable(result) : result;
+                }));
     }
 
     /** The members of the index on a field, without its markers, once the replaced ones are removed. */

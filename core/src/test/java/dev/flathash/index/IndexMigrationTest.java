@@ -9,7 +9,6 @@ import dev.flathash.HashQuery;
 import dev.flathash.HashRepository;
 import dev.flathash.contract.Jobs;
 import dev.flathash.contract.Parts;
-import dev.flathash.internal.entity.Queries;
 import dev.flathash.internal.migrate.Phase;
 import dev.flathash.internal.repository.HashRepositoryFactory;
 import java.util.List;
@@ -22,7 +21,6 @@ import org.springframework.dao.InvalidDataAccessApiUsageException;
 import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.annotation.Version;
-import org.springframework.data.domain.Sort;
 import org.springframework.data.repository.CrudRepository;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -147,10 +145,10 @@ class IndexMigrationTest extends IndexContract {
     void aScanForAllFindsAndDeletesTheEntitiesThatHaveNoHashYet() {
         instance = start(another(), Parts.plan(Plain.class, "old:<id>", Phase.READ_NEW, JsonMapper::shared));
         instance.hashes().repository(Plain.class).save(new Plain(3, null, 0, 0, null));
-        Queries<Plain> queries = queries(Plain.class);
+        HashQuery<Plain> every = queries(Plain.class).all();
 
-        assertThat(queries.findAll(Sort.unsorted())).map(Plain::id).containsExactly(1L, 2L, 3L);
-        assertThat(queries.deleteAll()).isEqualTo(3);
+        assertThat(every.list()).map(Plain::id).containsExactly(1L, 2L, 3L);
+        assertThat(every.delete()).isEqualTo(3);
         assertThat(store.keys()).noneMatch(key -> key.startsWith("old:") || key.startsWith("user:"));
     }
 

@@ -13,7 +13,6 @@ import dev.flathash.HashQuery;
 import dev.flathash.HashRepository;
 import dev.flathash.contract.Application;
 import dev.flathash.contract.ForwardingBackend;
-import dev.flathash.internal.entity.Queries;
 import dev.flathash.internal.store.ScanPlan;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -117,13 +116,13 @@ class QueryPagesTest extends IndexContract {
     @Test
     void allComeInEachOrderWithNullsLastByAnIndexOnTheId() {
         List<Listed> all = listed();
-        Queries<Listed> queries = queries(Listed.class);
+        HashQuery<Listed> every = queries(Listed.class).all();
         Lists lists = derived(Lists.class, Listed.class);
 
-        assertThat(queries.findAll(Sort.unsorted())).isEqualTo(all);
+        assertThat(every.list()).isEqualTo(all);
         assertThat(lists.findAllByOrderByDueAsc()).isEqualTo(sorted(all, BY_DUE));
         assertThat(lists.streamAllByOrderByDueAsc()).containsExactlyElementsOf(sorted(all, BY_DUE));
-        assertPages(all, queries::findAll);
+        assertPages(all, every::page);
         ORDERS.forEach((sort, order) -> assertThat(
                         WindowIterator.<Listed>of(position -> lists.findAllBy(sort, position, Limit.of(4)))
                                 .startingAt(ScrollPosition.keyset()))
@@ -144,13 +143,13 @@ class QueryPagesTest extends IndexContract {
             }
         }));
         List<Scanned> all = scanned();
-        Queries<Scanned> queries = queries(Scanned.class);
+        HashQuery<Scanned> every = queries(Scanned.class).all();
 
-        assertThat(queries.count()).isEqualTo(23);
-        assertThat(queries.findAll(Sort.unsorted())).isEqualTo(all);
+        assertThat(every.count()).isEqualTo(23);
+        assertThat(every.list()).isEqualTo(all);
         assertThat(derived(Scans.class, Scanned.class).streamAll()).containsExactlyInAnyOrderElementsOf(all);
-        assertPages(all, queries::findAll);
-        assertThat(queries.deleteAll()).isEqualTo(23);
+        assertPages(all, every::page);
+        assertThat(every.delete()).isEqualTo(23);
         assertThat(store.keys()).allMatch(key -> key.startsWith("{index:"));
     }
 
@@ -203,13 +202,12 @@ class QueryPagesTest extends IndexContract {
     @Test
     void aLatePageIsFoundUpToTheLimitOfTheOffset() {
         List<Scanned> all = scanned();
-        Queries<Scanned> queries = queries(Scanned.class);
+        HashQuery<Scanned> every = queries(Scanned.class).all();
 
-        assertThat(queries.findAll(PageRequest.of(10, 2, Sort.by("name"))))
+        assertThat(every.page(PageRequest.of(10, 2, Sort.by("name"))))
                 .containsExactlyElementsOf(sorted(all, BY_NAME).subList(20, 22));
-        assertThat(queries.findAll(PageRequest.of(10_000, 10)).getTotalElements())
-                .isEqualTo(23);
-        assertThatThrownBy(() -> queries.findAll(PageRequest.of(10_001, 10)))
+        assertThat(every.page(PageRequest.of(10_000, 10)).getTotalElements()).isEqualTo(23);
+        assertThatThrownBy(() -> every.page(PageRequest.of(10_001, 10)))
                 .isInstanceOf(InvalidDataAccessApiUsageException.class)
                 .hasMessageContainingAll("100,000", "Scroll");
     }

@@ -219,7 +219,8 @@ class WithinQueryTest extends IndexContract {
         assertThat(backend.tripsOf(() -> derived.findTop2ByFolderOrderByIdDesc("docs")))
                 .map(List::size)
                 .containsExactly(1, 2);
-        assertThat(queries(File.class).findAll(Sort.by("name"))).hasSize(7);
+        assertThat(queries(File.class).all().page(Pageable.unpaged(Sort.by("name"))))
+                .hasSize(7);
     }
 
     @Test

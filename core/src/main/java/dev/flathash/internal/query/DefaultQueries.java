@@ -4,7 +4,6 @@ import dev.flathash.HashQuery;
 import dev.flathash.internal.entity.Queries;
 import dev.flathash.internal.index.Grouping;
 import dev.flathash.internal.mapping.MappedProperty;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -12,9 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.core.PropertyReference;
-import org.springframework.data.domain.Page;
-import org.springframework.data.domain.Pageable;
-import org.springframework.data.domain.Sort;
+import org.springframework.data.repository.query.ParametersSource;
 import org.springframework.data.repository.query.parser.Part;
 import org.springframework.util.Assert;
 
@@ -22,13 +19,9 @@ import org.springframework.util.Assert;
 public final class DefaultQueries<T> implements Queries<T> {
 
     private final QuerySource<T> source;
-    private final QueryRunner<T> runner;
-    private final HashQuery<T> all;
 
     public DefaultQueries(QuerySource<T> source) {
         this.source = source;
-        this.runner = new QueryRunner<>(source);
-        this.all = new DefaultHashQuery<>(source, runner, Query.all());
     }
 
     @Override
@@ -43,28 +36,17 @@ public final class DefaultQueries<T> implements Queries<T> {
     }
 
     @Override
-    public Function<@Nullable Object[], @Nullable Object> derive(Class<?> repository, Method method) {
-        return new DerivedMethod<>(source, runner, repository, method)::invoke;
+    public Function<@Nullable Object[], @Nullable Object> derive(ParametersSource method) {
+        return new DerivedMethod<>(source, method)::invoke;
     }
 
     @Override
-    public List<T> findAll(Sort sort) {
-        return runner.list(Query.<T>all().orderedBy(Orders.ofArgument(sort, source)), QueryRunner.UNLIMITED);
+    public HashQuery<T> all() {
+        return matching(List.of());
     }
 
-    @Override
-    public Page<T> findAll(Pageable pageable) {
-        return all.page(pageable);
-    }
-
-    @Override
-    public long count() {
-        return all.count();
-    }
-
-    @Override
-    public long deleteAll() {
-        return all.delete();
+    private HashQuery<T> matching(List<Condition> conditions) {
+        return new DefaultHashQuery<>(source, Query.of(List.of(conditions)), DefaultHashQuery.UNLIMITED);
     }
 
     private final class Where<V> implements HashQuery.Where<T, V> {
@@ -154,7 +136,7 @@ public final class DefaultQueries<T> implements Queries<T> {
                                     .isPresent(),
                     () -> "%s can be found by equality only. For a range, give it an index of the kind ORDERED."
                             .formatted(source.model().describe(property)));
-            return new DefaultHashQuery<>(source, runner, Query.of(List.of(conditions)));
+            return matching(conditions);
         }
     }
 }

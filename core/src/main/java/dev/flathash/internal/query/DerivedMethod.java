@@ -6,11 +6,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.dao.IncorrectResultSizeDataAccessException;
-import org.springframework.data.core.TypeInformation;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.domain.Pageable;
 import org.springframework.data.repository.query.DefaultParameters;
@@ -25,18 +23,20 @@ import org.springframework.util.Assert;
 final class DerivedMethod<T> {
 
     private final QuerySource<T> source;
-    private final QueryRunner<T> runner;
     private final MethodName name;
     private final DefaultParameters parameters;
     private final Shape shape;
 
-    DerivedMethod(QuerySource<T> source, QueryRunner<T> runner, Class<?> repository, Method method) {
+    DerivedMethod(QuerySource<T> source, ParametersSource declaration) {
+        Class<?> repository = declaration.getContainingClass();
+        Method method = declaration.getMethod();
         this.source = source;
-        this.runner = runner;
         this.name = MethodName.parse(method.getName(), source);
-        Class<T> entity = source.model().type();
-        this.parameters = new DefaultParameters(new Declaration(repository, method, TypeInformation.of(entity)));
-        this.shape = Shape.of(name.action(), ResolvableType.forMethodReturnType(method, repository), entity);
+        this.parameters = new DefaultParameters(declaration);
+        this.shape = Shape.of(
+                name.action(),
+                ResolvableType.forMethodReturnType(method, repository),
+                source.model().type());
         checkValues(repository, method);
         checkShape();
         List<Query.Order> orders = Orders.of(name.sort(), source);
@@ -49,21 +49,19 @@ final class DerivedMethod<T> {
     @SuppressWarnings("NullAway") // Spring Data's accessor takes null arguments.
     Object invoke(@Nullable Object[] arguments) {
         ParameterAccessor given = new ParametersParameterAccessor(parameters, arguments);
-        Query<T> query = query(given);
         Pageable page = parameters.hasPageableParameter() ? given.getPageable() : Pageable.unpaged();
         Limit top = parameters.hasLimitParameter() ? given.getLimit() : name.limit();
-        int limit = top.isLimited() ? top.max() : QueryRunner.UNLIMITED;
+        int limit = top.isLimited() ? top.max() : DefaultHashQuery.UNLIMITED;
+        DefaultHashQuery<T> query = new DefaultHashQuery<>(source, query(given), limit);
         Assert.isTrue(limit >= 0, "A limit must not be negative");
         return switch (shape) {
-            case OPTIONAL -> atMostOne(query, limit);
-            case ENTITY -> atMostOne(query, limit).orElse(null);
-            case LIST ->
-                name.action() == MethodName.Action.DELETE ? deleteAndList(query) : runner.list(query, page, limit);
-            case STREAM -> page.isPaged() ? runner.list(query, page, limit).stream() : runner.stream(query, limit);
-            case WINDOW -> runner.scroll(query, given.getScrollPosition(), Math.min(limit, Integer.MAX_VALUE - 1));
-            case PAGE -> runner.page(query, page, limit);
-            case SLICE -> runner.slice(query, page, limit);
-            case BOOLEAN -> runner.exists(query);
+            case ENTITY -> atMostOne(query);
+            case LIST -> name.action() == MethodName.Action.DELETE ? deleteAndList(query) : query.list(page);
+            case STREAM -> page.isPaged() ? query.list(page).stream() : query.stream();
+            case WINDOW -> query.scroll(given.getScrollPosition(), Math.min(limit, Integer.MAX_VALUE - 1));
+            case PAGE -> query.page(page);
+            case SLICE -> query.slice(page);
+            case BOOLEAN -> query.exists();
             case LONG -> (Object) countOrDelete(query);
             case INT -> (Object) Math.toIntExact(countOrDelete(query));
         };
@@ -95,25 +93,25 @@ final class DerivedMethod<T> {
                 type, Arguments.checkAll(takesMany(type) ? own.get(0) : own, condition.property(), source.model()));
     }
 
-    private long countOrDelete(Query<T> query) {
-        return name.action() == MethodName.Action.COUNT ? runner.count(query) : runner.delete(query, entity -> {});
+    private long countOrDelete(DefaultHashQuery<T> query) {
+        return name.action() == MethodName.Action.COUNT ? query.count() : query.delete();
     }
 
-    private List<T> deleteAndList(Query<T> query) {
+    private List<T> deleteAndList(DefaultHashQuery<T> query) {
         List<T> deleted = new ArrayList<>();
-        runner.delete(query, deleted::add);
+        query.delete(deleted::add);
         return deleted;
     }
 
-    private Optional<T> atMostOne(Query<T> query, int limit) {
-        List<T> found = runner.list(query, Math.min(limit, 2));
+    private @Nullable T atMostOne(DefaultHashQuery<T> query) {
+        List<T> found = query.list(Pageable.ofSize(2));
         if (found.size() > 1) {
             throw new IncorrectResultSizeDataAccessException(
                     "A query on %s was to find one entity, and found several. Return a List, or name it findFirstBy."
                             .formatted(source.model().type().getSimpleName()),
                     1);
         }
-        return found.stream().findFirst();
+        return found.isEmpty() ? null : found.get(0);
     }
 
     private void checkValues(Class<?> repository, Method method) {
@@ -167,25 +165,5 @@ final class DerivedMethod<T> {
 
     private static boolean takesMany(Part.Type type) {
         return type == Part.Type.IN || type == Part.Type.NOT_IN;
-    }
-
-    /** Lets Spring Data tell the values among the parameters from a {@code Sort}, a {@code Limit} and so on. */
-    private record Declaration(Class<?> repository, Method method, TypeInformation<?> entity)
-            implements ParametersSource {
-
-        @Override
-        public Class<?> getContainingClass() {
-            return repository;
-        }
-
-        @Override
-        public Method getMethod() {
-            return method;
-        }
-
-        @Override
-        public TypeInformation<?> getDomainTypeInformation() {
-            return entity;
-        }
     }
 }

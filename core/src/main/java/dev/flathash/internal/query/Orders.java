@@ -12,7 +12,6 @@ final class Orders {
     private Orders() {}
 
     static List<Query.Order> ofArgument(Sort sort, QuerySource<?> source) {
-        Assert.notNull(sort, "The Sort must not be null");
         try {
             return of(sort, source);
         } catch (IllegalArgumentException fault) {

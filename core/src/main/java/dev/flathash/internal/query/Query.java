@@ -20,10 +20,6 @@ record Query<T>(
         return new Query<>(alternatives, null, List.of(), false);
     }
 
-    static <T> Query<T> all() {
-        return of(List.of(List.of()));
-    }
-
     boolean matchesAll() {
         return alternatives.get(0).isEmpty();
     }

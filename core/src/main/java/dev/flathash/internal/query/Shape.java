@@ -1,7 +1,6 @@
 package dev.flathash.internal.query;
 
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.springframework.core.ResolvableType;
@@ -11,9 +10,8 @@ import org.springframework.data.domain.Window;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 
-/** The kind of result of a derived method. Its repository turns that into the declared collection or projection. */
+/** The kind of result of a derived method. Its repository turns that into the declared wrapper or projection. */
 enum Shape {
-    OPTIONAL,
     ENTITY,
     LIST,
     STREAM,
@@ -24,8 +22,8 @@ enum Shape {
     LONG,
     INT;
 
-    private static final Map<Class<?>, Shape> CONTAINERS = Map.of(
-            Optional.class, OPTIONAL, Stream.class, STREAM, Window.class, WINDOW, Page.class, PAGE, Slice.class, SLICE);
+    private static final Map<Class<?>, Shape> CONTAINERS =
+            Map.of(Stream.class, STREAM, Window.class, WINDOW, Page.class, PAGE, Slice.class, SLICE);
 
     private static final Map<Class<?>, Shape> NUMBERS = Map.of(Long.class, LONG, Integer.class, INT);
 

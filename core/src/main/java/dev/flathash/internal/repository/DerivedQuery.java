@@ -8,7 +8,6 @@ import dev.flathash.internal.mapping.EntityModel;
 import dev.flathash.internal.mapping.Projection;
 import java.lang.reflect.Method;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -19,6 +18,7 @@ import org.springframework.data.projection.ProjectionFactory;
 import org.springframework.data.repository.core.RepositoryMetadata;
 import org.springframework.data.repository.query.DefaultParameters;
 import org.springframework.data.repository.query.ParametersParameterAccessor;
+import org.springframework.data.repository.query.ParametersSource;
 import org.springframework.data.repository.query.QueryMethod;
 import org.springframework.data.repository.query.RepositoryQuery;
 import org.springframework.data.repository.query.ResultProcessor;
@@ -52,7 +52,7 @@ final class DerivedQuery<T> implements RepositoryQuery {
                 "returns a reactive type, and every call of FlatHash blocks. Return the result itself.");
         this.type = repository.type();
         this.method = method;
-        this.query = repository.queries().derive(metadata.getRepositoryInterface(), method);
+        this.query = repository.queries().derive(ParametersSource.of(metadata, method));
         this.queryMethod = new QueryMethod(method, metadata, projections, DefaultParameters::new);
         if (queryMethod.isCollectionQuery()
                 || !NOT_A_FINDER.matcher(method.getName()).matches()) {
@@ -70,10 +70,8 @@ final class DerivedQuery<T> implements RepositoryQuery {
             check(processor.getReturnedType());
         }
         ReturnedType returned = processor.getReturnedType();
-        Object found = query.apply(arguments);
         return processor.processResult(
-                found instanceof Optional<?> one ? one.orElse(null) : found,
-                entity -> isClassProjection(returned) ? project(entity, returned) : entity);
+                query.apply(arguments), entity -> isClassProjection(returned) ? project(entity, returned) : entity);
     }
 
     @Override

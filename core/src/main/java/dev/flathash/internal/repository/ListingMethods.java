@@ -1,11 +1,12 @@
 package dev.flathash.internal.repository;
 
+import dev.flathash.HashQuery;
 import dev.flathash.HashRepository;
-import dev.flathash.internal.entity.Queries;
 import java.util.List;
 import org.springframework.data.domain.Page;
 import org.springframework.data.domain.Pageable;
 import org.springframework.data.domain.Sort;
+import org.springframework.util.Assert;
 
 /** The methods of Spring Data's base interfaces that pass over all entities. */
 public final class ListingMethods<T> {
@@ -17,26 +18,27 @@ public final class ListingMethods<T> {
     }
 
     public List<T> findAll() {
-        return findAll(Sort.unsorted());
+        return all().list();
     }
 
     public List<T> findAll(Sort sort) {
-        return queries().findAll(sort);
+        Assert.notNull(sort, "The Sort must not be null");
+        return all().slice(Pageable.unpaged(sort)).getContent();
     }
 
     public Page<T> findAll(Pageable pageable) {
-        return queries().findAll(pageable);
+        return all().page(pageable);
     }
 
     public long count() {
-        return queries().count();
+        return all().count();
     }
 
     public long deleteAll() {
-        return queries().deleteAll();
+        return all().delete();
     }
 
-    private Queries<T> queries() {
-        return HashRepositoryFactory.internal(repository).queries();
+    private HashQuery<T> all() {
+        return HashRepositoryFactory.internal(repository).queries().all();
     }
 }
