@@ -2,6 +2,7 @@ package dev.flathash.internal.query;
 
 import dev.flathash.HashQuery;
 import dev.flathash.internal.store.Batches;
+import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.telemetry.Observer;
 import java.util.Iterator;
 import java.util.List;
@@ -103,7 +104,7 @@ record DefaultHashQuery<T>(QuerySource<T> source, Query<T> query, int limit) imp
                 || (!plan.unordered().isEmpty() && !query.orders().isEmpty())) {
             return Stream.of(this).flatMap(lazily -> lazily.list().stream());
         }
-        Iterator<Cursor.Page<T>> pages = pages(plan, query.descending(), FIRST_STREAM_PAGE);
+        Iterator<Branch.Page<T>> pages = pages(plan, query.descending(), FIRST_STREAM_PAGE);
         Stream<T> all = Batches.stream(
                         pages::hasNext,
                         () -> observer().observe("query", () -> pages.next().matches()))
@@ -113,7 +114,7 @@ record DefaultHashQuery<T>(QuerySource<T> source, Query<T> query, int limit) imp
 
     boolean exists() {
         return observer().observe("query", () -> {
-            Iterator<Cursor.Page<T>> pages = pages(new Plan<>(source, query), false, 1);
+            Iterator<Branch.Page<T>> pages = pages(new Plan<>(source, query), false, 1);
             boolean found = false;
             while (!found && pages.hasNext()) {
                 found = !pages.next().withPassed().isEmpty();
@@ -153,9 +154,9 @@ record DefaultHashQuery<T>(QuerySource<T> source, Query<T> query, int limit) imp
         return query.orders().isEmpty() ? query.orderedBy(Orders.ofArgument(page.getSort(), source)) : query;
     }
 
-    private Iterator<Cursor.Page<T>> pages(Plan<T> plan, boolean descending, int firstPage) {
-        CompositeIterator<Cursor.Page<T>> pages = new CompositeIterator<>();
-        plan.branches().forEach(branch -> pages.add(Cursor.over(source, branch, descending, firstPage)));
+    private Iterator<Branch.Page<T>> pages(Plan<T> plan, boolean descending, int firstPage) {
+        CompositeIterator<Branch.Page<T>> pages = new CompositeIterator<>();
+        plan.branches().forEach(branch -> pages.add(branch.pages(source, descending, firstPage)));
         return pages;
     }
 
@@ -166,7 +167,10 @@ record DefaultHashQuery<T>(QuerySource<T> source, Query<T> query, int limit) imp
             branches = new Plan<>(source, counted.unordered()).branches();
         }
         return branches.stream()
-                .mapToLong(branch -> Cursor.over(source, branch).count())
+                .mapToLong(branch -> branch instanceof Branch.InIndex<T> indexed
+                        ? new IndexCursor<>(source, indexed, false, null, HashStore.BATCH).count(counted)
+                        : Batches.stream(branch.pages(source), Branch.Page::matches)
+                                .count())
                 .sum();
     }
 

@@ -16,13 +16,7 @@ import org.springframework.data.repository.query.parser.Part;
 import org.springframework.util.Assert;
 
 /** Builds the queries of one entity type. */
-public final class DefaultQueries<T> implements Queries<T> {
-
-    private final QuerySource<T> source;
-
-    public DefaultQueries(QuerySource<T> source) {
-        this.source = source;
-    }
+public record DefaultQueries<T>(QuerySource<T> source) implements Queries<T> {
 
     @Override
     public <V> HashQuery.Where<T, V> where(PropertyReference<T, V> reference) {

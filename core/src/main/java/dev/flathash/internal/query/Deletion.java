@@ -11,6 +11,7 @@ import dev.flathash.internal.script.Tag;
 import dev.flathash.internal.store.Batches;
 import dev.flathash.internal.store.WriteResult;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -38,17 +39,13 @@ final class Deletion<T> {
         this.listener = listener;
         this.expected = query.filter() != null
                 ? source.model().properties()
-                : query.alternatives().stream()
-                        .flatMap(List::stream)
-                        .map(Condition::property)
-                        .distinct()
-                        .toList();
+                : query.properties().distinct().toList();
     }
 
     long run() {
         for (Branch<T> branch : new Plan<>(source, query).branches()) {
-            for (Cursor<T> cursor = Cursor.over(source, branch); cursor.hasNext(); ) {
-                Batches.<Match<T>>forEach(cursor.next().matches(), batch -> delete(batch, branch.test()));
+            for (Iterator<Branch.Page<T>> pages = branch.pages(source); pages.hasNext(); ) {
+                Batches.<Match<T>>forEach(pages.next().matches(), batch -> delete(batch, branch.test()));
             }
         }
         return deleted;

@@ -8,6 +8,7 @@ import dev.flathash.internal.index.KeyRange;
 import dev.flathash.internal.index.Member;
 import dev.flathash.internal.index.MemberPage;
 import dev.flathash.internal.mapping.MappedProperty;
+import dev.flathash.internal.query.Branch.Page;
 import dev.flathash.internal.store.Batches;
 import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.text.Utf8;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * that lies ahead, a later page will find it, since a write adds the new member first. If it lies behind, the entity
  * was either in an earlier page or has just moved there. It is returned as {@linkplain Page#passed passed}.
  */
-final class IndexCursor<T> implements Cursor<T> {
+final class IndexCursor<T> implements Iterator<Page<T>> {
 
     private static final int GROWTH = 4;
     private static final int MAX_VALUES = 5000;
@@ -112,11 +114,11 @@ final class IndexCursor<T> implements Cursor<T> {
         }
     }
 
-    /** Reads only the indexed property, if the test needs no other. */
-    @Override
-    public long count() {
-        boolean indexDecides =
-                branch.indexDecides() && source.type().evictable().isEmpty();
+    /** Counts the rest. It reads only the indexed property, if the query tests no other. */
+    long count(Query<T> query) {
+        boolean indexDecides = query.filter() == null
+                && query.properties().allMatch(index.property()::equals)
+                && source.type().evictable().isEmpty();
         long fitting = Batches.MAX_BYTES / source.type().scope().rules().longestValue();
         int largest = (int) Math.max(1, Math.min(fitting, MAX_VALUES));
         pageSize = Math.min(pageSize, largest);

@@ -58,21 +58,21 @@ final class Plan<T> {
     private void planAllEntities() {
         Branch.InIndex<T> withValue = IndexChoice.ofOrder(source, query.orders())
                 .filter(index -> index.property().declaredDefault() == null && !source.isNeverNull(index.property()))
-                .map(index -> new Branch.InIndex<T>(index, List.of(KeyRange.ALL), true, match -> true))
+                .map(index -> new Branch.InIndex<T>(index, List.of(KeyRange.ALL), meets(List.of())))
                 .orElse(null);
         if (withValue != null && isInOrder(withValue, null)) {
             MappedProperty property = withValue.index().property();
             ordered.add(withValue);
-            add(allEntities(false, isNull(property)), property);
+            add(allEntities(isNull(property).and(withValue.test())), property);
         } else {
-            add(allEntities(true, match -> true), null);
+            add(allEntities(meets(List.of())), null);
         }
     }
 
-    private Branch<T> allEntities(boolean indexDecides, Predicate<Match<T>> test) {
+    private Branch<T> allEntities(Predicate<Match<T>> test) {
         return IndexChoice.ofAll(source, query.orders())
-                .<Branch<T>>map(index -> new Branch.InIndex<>(index, List.of(KeyRange.ALL), indexDecides, test))
-                .orElseGet(() -> new Branch.ByScan<>(test));
+                .<Branch<T>>map(index -> new Branch.InIndex<>(index, List.of(KeyRange.ALL), test))
+                .orElseGet(() -> new Branch.Unindexed<>(source::scan, test));
     }
 
     private void planOneSide(List<Condition> side) {
@@ -101,9 +101,9 @@ final class Plan<T> {
             Predicate<Match<T>> isNull = isNull(index.property());
             KeyRange values = KeyRange.ALL.under(index.prefixOf(group));
             KeyRange nulls = KeyRange.of(index.nullKeyOf(group));
-            ordered.add(new Branch.InIndex<>(
-                    index, List.of(values), false, isNull.negate().and(branch.test())));
-            ordered.add(new Branch.InIndex<>(index, List.of(nulls), false, isNull.and(branch.test())));
+            ordered.add(
+                    new Branch.InIndex<>(index, List.of(values), isNull.negate().and(branch.test())));
+            ordered.add(new Branch.InIndex<>(index, List.of(nulls), isNull.and(branch.test())));
         }
     }
 
@@ -125,17 +125,14 @@ final class Plan<T> {
     }
 
     private Branch<T> branch(List<Condition> side, Predicate<Match<T>> meetsNoEarlierSide) {
-        Predicate<T> filter = query.filter();
-        Predicate<Match<T>> test =
-                meets(side).and(meetsNoEarlierSide).and(match -> filter == null || filter.test(match.entity()));
+        Predicate<Match<T>> test = meets(side).and(meetsNoEarlierSide);
         Optional<Condition> onIds = IndexChoice.ofIds(source, side);
         if (onIds.isPresent()) {
-            return new Branch.ByIds<>(addressesInOrder(onIds.get().values()), test);
+            List<Address> addresses = addressesInOrder(onIds.get().values());
+            return new Branch.Unindexed<>(() -> source.readAll(addresses), test);
         }
         Lookup lookup = lookup(side);
-        boolean indexDecides =
-                filter == null && query.asksOnlyFor(lookup.index().property());
-        return new Branch.InIndex<>(lookup.index(), lookup.ranges(side), indexDecides, test);
+        return new Branch.InIndex<>(lookup.index(), lookup.ranges(side), test);
     }
 
     private List<Address> addressesInOrder(List<Object> ids) {
@@ -162,13 +159,15 @@ final class Plan<T> {
                 .orElse(source.model().id());
     }
 
+    /** Tests the conditions of a side, and then the query's filter. */
     private Predicate<Match<T>> meets(List<Condition> side) {
         Predicate<Match<T>> all = match -> true;
         for (Condition condition : side) {
             Predicate<@Nullable Object> test = condition.test();
             all = all.and(match -> test.test(match.valueOf(condition.property())));
         }
-        return all;
+        Predicate<T> filter = query.filter();
+        return filter == null ? all : all.and(match -> filter.test(match.entity()));
     }
 
     private Predicate<Match<T>> isNull(MappedProperty property) {

@@ -3,6 +3,7 @@ package dev.flathash.internal.query;
 import dev.flathash.internal.mapping.MappedProperty;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +25,9 @@ record Query<T>(
         return alternatives.get(0).isEmpty();
     }
 
-    boolean asksOnlyFor(MappedProperty property) {
-        for (List<Condition> side : alternatives) {
-            for (Condition condition : side) {
-                if (!condition.property().equals(property)) {
-                    return false;
-                }
-            }
-        }
-        return true;
+    /** The property of each condition. */
+    Stream<MappedProperty> properties() {
+        return alternatives.stream().flatMap(List::stream).map(Condition::property);
     }
 
     /** Ties go in the direction of the last order. An empty list leaves the query as it is. */

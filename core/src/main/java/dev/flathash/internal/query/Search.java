@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -77,7 +78,7 @@ final class Search<T> {
         IndexCursor<T> cursor = new IndexCursor<>(source, branch, query.descending(), after, toSkip + limit);
         FirstMatches<T> first = new FirstMatches<>(limit, ids);
         while (cursor.hasNext() && first.room() > 0) {
-            Cursor.Page<T> page = cursor.nextWithAtLeast(toSkip + first.room());
+            Branch.Page<T> page = cursor.nextWithAtLeast(toSkip + first.room());
             for (Match<T> match : fromStart ? page.withPassed() : page.matches()) {
                 if (toSkip > 0) {
                     toSkip--;
@@ -109,8 +110,8 @@ final class Search<T> {
         FirstMatches<V> first = new FirstMatches<>(limit, held);
         long matches = 0;
         for (Branch<T> branch : plan.unordered()) {
-            for (Cursor<T> cursor = Cursor.over(source, branch); cursor.hasNext(); ) {
-                Cursor.Page<T> page = cursor.next();
+            for (Iterator<Branch.Page<T>> pages = branch.pages(source); pages.hasNext(); ) {
+                Branch.Page<T> page = pages.next();
                 for (Match<T> match : page.withPassed()) {
                     byte[] sortKey = keyset.sortKey(match.values());
                     if (after == null || Arrays.compareUnsigned(sortKey, after) > 0) {
