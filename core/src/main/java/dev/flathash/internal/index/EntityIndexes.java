@@ -55,7 +55,7 @@ public final class EntityIndexes {
         all.forEach(index -> byProperty.putIfAbsent(index.property(), index));
         this.protocol = protocol;
         this.builds = new IndexBuild(this, type, executor, context.store(), protocol);
-        this.check = new IndexCheck(this, type, context.store(), builds, upkeep);
+        this.check = new IndexCheck(this, type, context.store(), protocol.store, builds, upkeep);
         this.upkeep = upkeep;
         this.ticker = context.ticker();
         this.timing = timing;

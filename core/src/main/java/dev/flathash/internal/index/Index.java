@@ -193,12 +193,8 @@ public final class Index {
                                 : Markers.of(property).and(grouping.property()));
     }
 
-    byte[] idField() {
-        return type.model().id().field();
-    }
-
-    boolean isOwnId(byte @Nullable [] stored, Address address) {
-        return type.addresses().isOwnId(stored, address);
+    EntityType<?> type() {
+        return type;
     }
 
     byte[] stampField() {

@@ -34,30 +34,10 @@ import org.springframework.dao.TransientDataAccessResourceException;
  * markers that it saw before the pass into "ready". A shard that was lost meanwhile has lost that marker too, and so
  * stays unready. An instance that finds another's marker makes its own pass under it, so a builder may die at any time.
  */
-final class IndexBuild {
+record IndexBuild(
+        EntityIndexes indexes, EntityType<?> type, WriteExecutor executor, HashStore hashes, IndexProtocol protocol) {
 
     private static final int STAMP_ATTEMPTS = 20;
-
-    private final EntityIndexes indexes;
-    private final EntityType<?> type;
-    private final HashStore hashes;
-    private final IndexStore store;
-    private final IndexProtocol protocol;
-    private final WriteExecutor executor;
-
-    IndexBuild(
-            EntityIndexes indexes,
-            EntityType<?> type,
-            WriteExecutor executor,
-            HashStore hashes,
-            IndexProtocol protocol) {
-        this.indexes = indexes;
-        this.type = type;
-        this.hashes = hashes;
-        this.store = protocol.store;
-        this.protocol = protocol;
-        this.executor = executor;
-    }
 
     /** Builds the indexes that are not ready. */
     void build(Run run) {
@@ -76,7 +56,8 @@ final class IndexBuild {
     }
 
     private void finish(Map<Index, List<byte[]>> markers, Run run) {
-        markers.forEach((index, seen) -> run.retrying(() -> store.replaceMarkers(index, seen, IndexStore.READY)));
+        markers.forEach(
+                (index, seen) -> run.retrying(() -> protocol.store.replaceMarkers(index, seen, IndexStore.READY)));
     }
 
     /** Returns the marker of each shard, for the indexes that have one which is not ready. */
@@ -84,7 +65,7 @@ final class IndexBuild {
         byte[] building = Utf8.encode("\0building " + UUID.randomUUID());
         Map<Index, List<byte[]>> markers = new LinkedHashMap<>();
         for (Index index : run.isDry() ? List.<Index>of() : indexes.all()) {
-            List<IndexStore.Shard> shards = store.addMarkers(index, building);
+            List<IndexStore.Shard> shards = protocol.store.addMarkers(index, building);
             if (!shards.stream().allMatch(IndexStore.Shard::isReady)) {
                 // If a ready shard is lost during the pass, this build must not mark it ready again.
                 markers.put(
@@ -152,7 +133,7 @@ final class IndexBuild {
             Map<Address, DataAccessException> failures) {
         List<Member> members = new ArrayList<>();
         List<Address> raced = new ArrayList<>();
-        store.inspect(index, addresses).forEachRemaining(page -> {
+        protocol.store.inspect(index, addresses).forEachRemaining(page -> {
             List<IndexedChange> unstamped = new ArrayList<>();
             for (IndexedValue held : page) {
                 Address address = held.address();
@@ -169,7 +150,7 @@ final class IndexBuild {
             raced.addAll(dry ? List.of() : stamp(unstamped));
         });
         if (!dry) {
-            store.add(members, member -> false).values().forEach(Reply::requireSuccess);
+            protocol.store.add(members, member -> false).values().forEach(Reply::requireSuccess);
         }
         return raced;
     }

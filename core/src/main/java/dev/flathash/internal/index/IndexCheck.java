@@ -1,6 +1,5 @@
 package dev.flathash.internal.index;
 
-import dev.flathash.BatchWriteException.Result;
 import dev.flathash.HashIndex;
 import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.job.Run;
@@ -16,30 +15,14 @@ import java.util.stream.Collectors;
  * The pass that mends the indexes of a type, in the background or as {@code reindex}. It gives every entity its
  * members, and then walks each index to remove the dead members and to count duplicates.
  */
-final class IndexCheck implements Chore {
-
-    private final EntityIndexes indexes;
-    private final EntityType<?> type;
-    private final HashStore hashes;
-    private final IndexStore store;
-    private final IndexBuild builds;
-    private final Upkeep upkeep;
-    private final String name;
-
-    IndexCheck(EntityIndexes indexes, EntityType<?> type, HashStore hashes, IndexBuild builds, Upkeep upkeep) {
-        this.indexes = indexes;
-        this.type = type;
-        this.hashes = hashes;
-        this.store = new IndexStore(hashes);
-        this.builds = builds;
-        this.upkeep = upkeep;
-        this.name = nameFor(indexes.all());
-    }
+record IndexCheck(
+        EntityIndexes indexes, EntityType<?> type, HashStore hashes, IndexStore store, IndexBuild builds, Upkeep upkeep)
+        implements Chore {
 
     /** It names the set of indexes, so a deploy or a rollback that changes the set starts a new schedule. */
     @Override
     public String name() {
-        return name;
+        return nameFor(indexes.all());
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.flathash.internal.index;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.Address;
 import dev.flathash.internal.retry.Backoff;
@@ -56,16 +54,14 @@ public final class IndexReader {
                 byShard.computeIfAbsent(shard, first -> new ArrayList<>()).add(range);
             }
         }
-        List<byte[]> shards = List.copyOf(byShard.keySet());
         // Ids are spread at random, so a shard hardly ever has more than this of the first members.
         double share = index.spreadsById() ? (double) count / index.shards().size() : count;
         int each = (int) Math.min(count, share + 3 * Math.sqrt(share) + 4) + 1;
         Backoff backoff = POLLING.within(BUILD_TIMEOUT, ticker);
         do {
-            Optional<List<List<Member>>> members =
-                    store.ranges(index, shards, shard -> requireNonNull(byShard.get(shard)), descending, each);
-            if (members.isPresent()) {
-                return MemberPage.merge(members.get(), each, descending);
+            Optional<MemberPage> page = store.ranges(index, byShard, descending, each);
+            if (page.isPresent()) {
+                return page.get();
             }
             indexes.ensureBuild(index).ifPresent(failure -> {
                 throw failure;

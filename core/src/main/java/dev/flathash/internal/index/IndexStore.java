@@ -23,7 +23,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -139,19 +138,18 @@ final class IndexStore {
     }
 
     /** Reads the first members of each shard's ranges, given in reading order. Empty if a shard is not ready. */
-    Optional<List<List<Member>>> ranges(
-            Index index, List<byte[]> shards, Function<byte[], List<KeyRange>> ranges, boolean descending, int count) {
+    Optional<MemberPage> ranges(Index index, Map<byte[], List<KeyRange>> byShard, boolean descending, int count) {
         List<ScriptCall> calls = new ArrayList<>();
-        for (byte[] shard : shards) {
+        byShard.forEach((shard, ranges) -> {
             ScriptCall call =
                     RANGE.read(shard).with(READY).with(descending ? DOWN : UP).with(count);
-            for (KeyRange range : ranges.apply(shard)) {
+            for (KeyRange range : ranges) {
                 byte[] from = Utf8.join(INCLUSIVE, range.from());
                 byte[] to = Utf8.join(EXCLUSIVE, range.to());
                 call.with(descending ? to : from).with(descending ? from : to);
             }
             calls.add(call);
-        }
+        });
         List<List<Member>> members = new ArrayList<>();
         for (Reply reply : run(calls)) {
             ScriptResult result = ScriptResult.of(reply);
@@ -164,7 +162,7 @@ final class IndexStore {
             }
             members.add(ofShard);
         }
-        return Optional.of(members);
+        return Optional.of(MemberPage.merge(members, count, descending));
     }
 
     boolean isReady(Index index) {
@@ -209,7 +207,7 @@ final class IndexStore {
                         : STAMP.read(address.key(), address.keys()[spill.number()]))
                 .map(call -> call.with(index.stampField())
                         .with(index.valueField())
-                        .with(index.idField())
+                        .with(index.type().model().id().field())
                         .with(index.groupField())
                         .withOptional(maxBytes))
                 .map(index::resolve)
@@ -218,7 +216,7 @@ final class IndexStore {
     }
 
     private static IndexedValue indexedValue(Index index, Address address, Reply held) {
-        boolean exists = held.at(1).number() == 1 && index.isOwnId(held.bytesAt(4), address);
+        boolean exists = held.at(1).number() == 1 && index.type().addresses().isOwnId(held.bytesAt(4), address);
         StoredValues stored = new StoredValues(held.bytesAt(3), held.bytesAt(5));
         return new IndexedValue(index, address, held.at(0).number(), exists, held.bytesAt(2), stored);
     }

@@ -32,6 +32,6 @@ record IndexedValue(
 
     /** No write can store a stamp after its deadline. So a member is dead if its entity lacks it by then. */
     boolean provesDead(Member member) {
-        return time > member.deadline() && !(Arrays.equals(stamp, member.stamp()) && hasValueOf(member));
+        return time > Stamp.deadline(member.stamp()) && !(Arrays.equals(stamp, member.stamp()) && hasValueOf(member));
     }
 }

@@ -51,10 +51,6 @@ public record Member(Index index, byte[] bytes) {
         return Arrays.copyOfRange(bytes, bytes.length - TAIL, bytes.length - Short.BYTES);
     }
 
-    long deadline() {
-        return Stamp.deadline(stamp());
-    }
-
     /** The key of the sorted set that it belongs in. */
     byte[] shard() {
         return index.shardOf(index.spreadsById() ? idKey() : valueKey());

@@ -1,6 +1,7 @@
 package dev.flathash.internal.index;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -120,10 +121,9 @@ final class Sweeper {
 
     /** Returns fewer members than were asked for at the end of a shard, and goes on with the next shard. */
     private synchronized List<Member> next(int count) {
-        List<Member> members = store.ranges(
-                        index, List.of(index.shards().get(shard)), key -> List.of(ahead), false, count)
-                .map(shards -> shards.get(0))
-                .orElse(List.of());
+        Map<byte[], List<KeyRange>> rest = Map.of(index.shards().get(shard), List.of(ahead));
+        List<Member> members =
+                store.ranges(index, rest, false, count).map(MemberPage::members).orElse(List.of());
         if (members.size() == count) {
             ahead = new KeyRange(SortKeys.after(members.get(count - 1).bytes()), ahead.to());
         } else {

@@ -19,35 +19,26 @@ import java.util.function.Predicate;
 /**
  * The indexes of a keyspace that its class does not declare. Another service may still use one, so upkeep only sweeps
  * them. That needs no definition, as a member names its entity and its stamp.
+ *
+ * @param digests the digest of each shard's index. A scan may list a shard twice.
  */
-final class UndeclaredIndexes {
+record UndeclaredIndexes(HashStore store, IdKeys ids, Map<byte[], String> digests) {
 
     private static final Script STAMP = Bundle.script("entity-stamp");
     private static final Script REMOVE = Bundle.script("index-remove");
     private static final byte[] NO_FIELD = {};
 
-    private final HashStore store;
-    private final IdKeys ids;
-
-    /** The digest of each shard's index. A scan may list a shard twice. */
-    private final Map<byte[], String> digests = new TreeMap<>(Arrays::compare);
-
-    private UndeclaredIndexes(HashStore store, IdKeys ids) {
-        this.store = store;
-        this.ids = ids;
-    }
-
     static UndeclaredIndexes find(EntityType<?> type, List<Index> declared, HashStore store, Run run) {
-        UndeclaredIndexes found = new UndeclaredIndexes(store, new IdKeys(type));
+        Map<byte[], String> digests = new TreeMap<>(Arrays::compare);
         ShardNames names = new ShardNames(type.scope().keyspace());
         Predicate<String> isDeclared = digest ->
                 declared.stream().anyMatch(index -> Arrays.equals(index.stampField(), ShardNames.stampField(digest)));
         run.inBatches(store.scanSortedSets(names.pattern()), keys -> {
             for (byte[] key : keys) {
-                names.digestOf(key).filter(isDeclared.negate()).ifPresent(digest -> found.digests.put(key, digest));
+                names.digestOf(key).filter(isDeclared.negate()).ifPresent(digest -> digests.put(key, digest));
             }
         });
-        return found;
+        return new UndeclaredIndexes(store, new IdKeys(type), digests);
     }
 
     List<byte[]> shards() {

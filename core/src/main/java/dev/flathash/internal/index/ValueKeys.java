@@ -34,10 +34,6 @@ public final class ValueKeys {
         return SortKeys.of(property.codec().type()).map(keys -> new ValueKeys(property, ignoreCase, keys));
     }
 
-    public MappedProperty property() {
-        return property;
-    }
-
     public byte[] of(Object value) {
         Object folded = ignoreCase ? CaseFolding.stored((String) value) : value;
         return ordered != null ? ordered.apply(folded) : SortKeys.bytes(stored(folded));

@@ -132,11 +132,11 @@ public final class Upkeep {
 
     private synchronized void learn(Map<String, String> fields) {
         known = fields;
-        for (Chore chore : inheritable.values()) {
-            if (fields.keySet().stream().anyMatch(field -> field.startsWith(chore.name()))) {
+        inheritable.forEach((name, chore) -> {
+            if (fields.keySet().stream().anyMatch(field -> field.startsWith(name))) {
                 take(chore, true);
             }
-        }
+        });
     }
 
     private ChoreState take(Chore chore, boolean inherited) {
