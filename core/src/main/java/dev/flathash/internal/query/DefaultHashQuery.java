@@ -151,7 +151,7 @@ record DefaultHashQuery<T>(QuerySource<T> source, Query<T> query, int limit) imp
     /** Only a derived method's query has orders already, and they end with those of its page. */
     private Query<T> sortedBy(Pageable page) {
         Assert.notNull(page, "The Pageable must not be null");
-        return query.orders().isEmpty() ? query.orderedBy(Orders.ofArgument(page.getSort(), source)) : query;
+        return query.orders().isEmpty() ? query.orderedBy(Order.ofArgument(page.getSort(), source)) : query;
     }
 
     private Iterator<Branch.Page<T>> pages(Plan<T> plan, boolean descending, int firstPage) {

@@ -39,7 +39,7 @@ final class DerivedMethod<T> {
                 source.model().type());
         checkValues(repository, method);
         checkShape();
-        List<Query.Order> orders = Orders.of(name.sort(), source);
+        List<Order> orders = Order.of(name.sort(), source);
         if (!name.mayScan()) {
             name.alternatives().forEach(side -> IndexChoice.requireServed(source, side, orders));
         }
@@ -72,7 +72,7 @@ final class DerivedMethod<T> {
         List<List<Condition>> alternatives = name.alternatives().stream()
                 .map(side -> side.stream().map(each -> bind(each, values)).toList())
                 .toList();
-        return Query.<T>of(alternatives).orderedBy(Orders.ofArgument(name.sort().and(given.getSort()), source));
+        return Query.<T>of(alternatives).orderedBy(Order.ofArgument(name.sort().and(given.getSort()), source));
     }
 
     /** Takes as many values as the condition needs. */

@@ -32,7 +32,7 @@ final class IndexChoice {
     }
 
     /** Chooses the narrowest lookup. Ties go to an equality, then to a range in the wanted order, then to the first. */
-    static Optional<Lookup> narrowest(QuerySource<?> source, List<Condition> conditions, List<Query.Order> orders) {
+    static Optional<Lookup> narrowest(QuerySource<?> source, List<Condition> conditions, List<Order> orders) {
         MappedProperty orderedBy = firstOrder(source, orders);
         List<Lookup> lookups = new ArrayList<>();
         source.indexes().all().forEach(index -> lookups.addAll(Lookup.all(index, conditions)));
@@ -46,13 +46,13 @@ final class IndexChoice {
     }
 
     /** Chooses an index that has every entity: that of the first order, or else that of the id. */
-    static Optional<Index> ofAll(QuerySource<?> source, List<Query.Order> orders) {
+    static Optional<Index> ofAll(QuerySource<?> source, List<Order> orders) {
         return ofOrder(source, orders)
                 .filter(index -> source.isNeverNull(index.property()))
                 .or(() -> orderedIndex(source, source.model().id()));
     }
 
-    static Optional<Index> ofOrder(QuerySource<?> source, List<Query.Order> orders) {
+    static Optional<Index> ofOrder(QuerySource<?> source, List<Order> orders) {
         return orders.stream().findFirst().flatMap(order -> orderedIndex(source, order.property()));
     }
 
@@ -60,12 +60,12 @@ final class IndexChoice {
         return source.indexes().on(property).filter(index -> index.isOrdered() && index.grouping() == null);
     }
 
-    private static MappedProperty firstOrder(QuerySource<?> source, List<Query.Order> orders) {
+    private static MappedProperty firstOrder(QuerySource<?> source, List<Order> orders) {
         return orders.isEmpty() ? source.model().id() : orders.get(0).property();
     }
 
     /** Refuses a side of a derived method that only a scan could answer, and names the index that it needs. */
-    static void requireServed(QuerySource<?> source, List<Condition> conditions, List<Query.Order> orders) {
+    static void requireServed(QuerySource<?> source, List<Condition> conditions, List<Order> orders) {
         if (conditions.isEmpty() && ofAll(source, orders).isEmpty()) {
             throw unservedOrder(source, orders);
         }
@@ -74,7 +74,7 @@ final class IndexChoice {
         }
     }
 
-    private static IllegalArgumentException unservedOrder(QuerySource<?> source, List<Query.Order> orders) {
+    private static IllegalArgumentException unservedOrder(QuerySource<?> source, List<Order> orders) {
         MappedProperty id = source.model().id();
         MappedProperty orderedBy = firstOrder(source, orders);
         if (ofOrder(source, orders).isPresent()) {

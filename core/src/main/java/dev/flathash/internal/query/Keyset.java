@@ -84,7 +84,7 @@ final class Keyset {
     /** Bytes in the query's order, where null comes after every value. */
     byte[] sortKey(@Nullable Object[] values) {
         ByteArrayOutputStream key = new ByteArrayOutputStream();
-        for (Query.Order order : query.orders()) {
+        for (Order order : query.orders()) {
             Object value = values[order.property().index()];
             key.write(value == null ? 1 : 0);
             if (value != null) {

@@ -48,7 +48,7 @@ record Lookup(
     }
 
     /** Ranks it by how much it is likely to read. */
-    Breadth breadth(List<Query.Order> orders) {
+    Breadth breadth(List<Order> orders) {
         boolean many =
                 (value != null && value.type() == Part.Type.IN) || (group != null && group.type() == Part.Type.IN);
         if (index.kind() == HashIndex.Kind.UNIQUE) {

@@ -184,12 +184,12 @@ final class Plan<T> {
             return true;
         }
         Index index = branch.index();
-        Query.Order byValue = new Query.Order(index.property(), index.ignoresCase(), query.descending());
-        Query.Order byId = new Query.Order(source.model().id(), false, query.descending());
+        Order byValue = new Order(index.property(), index.ignoresCase(), query.descending());
+        Order byId = new Order(source.model().id(), false, query.descending());
         boolean oneValue = branch.onlyValue() != null;
         boolean valuesInOrder = oneValue || index.isOrdered();
         boolean idsInOrder = source.ids().areInValueOrder();
-        List<Query.Order> asked = query.orders().stream()
+        List<Order> asked = query.orders().stream()
                 .filter(order -> !order.property().equals(constant))
                 .toList();
         if (asked.isEmpty()) {

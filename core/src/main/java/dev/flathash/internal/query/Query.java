@@ -52,6 +52,4 @@ record Query<T>(
     Query<T> filteredBy(Predicate<? super T> test) {
         return new Query<>(alternatives, filter == null ? test::test : filter.and(test), orders, descending);
     }
-
-    record Order(MappedProperty property, boolean ignoreCase, boolean descending) {}
 }

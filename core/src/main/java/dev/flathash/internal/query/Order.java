@@ -6,12 +6,10 @@ import java.util.List;
 import org.springframework.data.domain.Sort;
 import org.springframework.util.Assert;
 
-/** Checks a {@link Sort} against an entity type. */
-final class Orders {
+/** One order of a {@link Sort}, checked against an entity type. */
+record Order(MappedProperty property, boolean ignoreCase, boolean descending) {
 
-    private Orders() {}
-
-    static List<Query.Order> ofArgument(Sort sort, QuerySource<?> source) {
+    static List<Order> ofArgument(Sort sort, QuerySource<?> source) {
         try {
             return of(sort, source);
         } catch (IllegalArgumentException fault) {
@@ -20,11 +18,11 @@ final class Orders {
     }
 
     /** Leaves out repeated orders. An exception's message continues a sentence that starts with the method's name. */
-    static List<Query.Order> of(Sort sort, QuerySource<?> source) {
+    static List<Order> of(Sort sort, QuerySource<?> source) {
         return sort.stream().map(order -> of(order, source)).distinct().toList();
     }
 
-    private static Query.Order of(Sort.Order order, QuerySource<?> source) {
+    private static Order of(Sort.Order order, QuerySource<?> source) {
         MappedProperty property = MethodName.property(order.getProperty(), source.model());
         Assert.isTrue(
                 ValueKeys.forOrder(property, false).isPresent(),
@@ -33,6 +31,6 @@ final class Orders {
                 order.getNullHandling() != Sort.NullHandling.NULLS_FIRST,
                 "sorts nulls first, and they always come last.");
         boolean ignoreCase = source.ignoresCase(property) || (order.isIgnoreCase() && property.type() == String.class);
-        return new Query.Order(property, ignoreCase, order.isDescending());
+        return new Order(property, ignoreCase, order.isDescending());
     }
 }
