@@ -147,8 +147,8 @@ public final class FlatHashAutoConfiguration {
             ObjectProvider<ConnectionPools> pools) {
         DefaultHashes hashes = new DefaultHashes(context, repositories, jobs, upkeep);
         limits.forEach(hashes::defineLimiter);
-        hashes.caches().setTransactionManagers(transactionManagers);
-        pools.ifAvailable(hashes.caches()::setConnectionPools);
+        hashes.cacheLoads().setManagers(transactionManagers);
+        pools.ifAvailable(hashes.cacheLoads()::setPools);
         types.registerWith(hashes);
         return hashes;
     }

@@ -14,6 +14,7 @@ import dev.flathash.internal.atomic.Participant;
 import dev.flathash.internal.atomic.Receipts;
 import dev.flathash.internal.atomic.StepCollector;
 import dev.flathash.internal.cache.Caches;
+import dev.flathash.internal.cache.OutsideTransaction;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.counter.DefaultHashCounters;
 import dev.flathash.internal.entity.EntityType;
@@ -46,6 +47,7 @@ public final class DefaultHashes implements Hashes, AutoCloseable {
     private final Upkeep upkeep;
     private final Map<Class<?>, Participant<?>> participants = new ConcurrentHashMap<>();
     private final Receipts receipts;
+    private final OutsideTransaction cacheLoads = new OutsideTransaction();
     private final Caches caches;
     private final Map<String, RateLimiter> limiters = new ConcurrentHashMap<>();
     private final Holds holds = new Holds();
@@ -59,8 +61,8 @@ public final class DefaultHashes implements Hashes, AutoCloseable {
         this.upkeep = upkeep;
         this.receipts = new Receipts(context, upkeep);
         upkeep.inherit(receipts);
-        this.caches = new Caches(context);
-        this.renewals = new Renewals(context);
+        this.caches = new Caches(context, cacheLoads);
+        this.renewals = new Renewals(context, Renewals.FOREVER);
         this.poller = new SettingsPoller(context);
     }
 
@@ -96,8 +98,8 @@ public final class DefaultHashes implements Hashes, AutoCloseable {
         return repositories.nearCaches;
     }
 
-    public Caches caches() {
-        return caches;
+    public OutsideTransaction cacheLoads() {
+        return cacheLoads;
     }
 
     @Override

@@ -14,7 +14,6 @@ import dev.flathash.internal.index.IndexReader;
 import dev.flathash.internal.index.Indexes;
 import dev.flathash.internal.mapping.EntityModels;
 import dev.flathash.internal.migrate.Migrations;
-import dev.flathash.internal.near.NearCacheRules;
 import dev.flathash.internal.near.NearCaches;
 import dev.flathash.internal.query.DefaultQueries;
 import dev.flathash.internal.query.QuerySource;
@@ -41,14 +40,7 @@ public final class EntityRepositories {
         this.indexes = indexes;
         this.executor = new WriteExecutor(context, aliases, indexes::around);
         this.nearCaches = new NearCaches(context, Caches.NULL_MARKER);
-        this.models = new EntityModels(
-                context.codecs(),
-                context.rules(),
-                context.placeholders(),
-                context.keyspaces().prefix(),
-                context.auditing(),
-                context.auditor(),
-                new NearCacheRules());
+        this.models = new EntityModels(context, NearCaches::check);
     }
 
     /** Returns the repository of a type, which the first call builds. */

@@ -40,6 +40,7 @@ public final class Application implements HashEvents {
     private ObservationRegistry observations = ObservationRegistry.NOOP;
     private Clock clock = Clock.systemUTC();
     private Ticker ticker = Ticker.SYSTEM;
+    private UnaryOperator<String> placeholders = UnaryOperator.identity();
     private boolean auditing = true;
     private AuditorAware<?> auditor;
 
@@ -97,6 +98,11 @@ public final class Application implements HashEvents {
         return this;
     }
 
+    public Application placeholders(UnaryOperator<String> placeholders) {
+        this.placeholders = placeholders;
+        return this;
+    }
+
     public Application auditor(AuditorAware<?> auditor) {
         this.auditor = auditor;
         return this;
@@ -119,7 +125,7 @@ public final class Application implements HashEvents {
                 clock,
                 ticker,
                 new Scheduler(),
-                UnaryOperator.identity(),
+                placeholders,
                 auditing,
                 auditor);
     }

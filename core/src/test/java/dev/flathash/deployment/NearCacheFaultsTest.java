@@ -141,8 +141,8 @@ class NearCacheFaultsTest {
             redis.sentinel().stop();
 
             NearShop.soon().until(() -> {
-                long misses = shop.cache.misses();
-                return shop.cents() == 1 && shop.cache.misses() > misses;
+                long misses = shop.cache.misses.sum();
+                return shop.cents() == 1 && shop.cache.misses.sum() > misses;
             });
             redis.sentinel().start();
             shop.assertFollows(redis.master().client());

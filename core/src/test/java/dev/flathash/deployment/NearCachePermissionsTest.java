@@ -117,7 +117,7 @@ class NearCachePermissionsTest {
             assertThat(shop.cents()).isEqualTo(cents);
             assertThat(shop.prices.findAllById(List.of(1, 2))).containsExactly(new NearShop.Price(1, cents));
         }
-        assertThat(shop.cache == null ? 0 : shop.cache.puts()).isZero();
+        assertThat(shop.cache == null ? 0 : shop.cache.puts.sum()).isZero();
         NearShop.soon().until(() -> shop.prices.existsById(1) && !warnings().isEmpty());
         assertThat(warnings()).singleElement().asString().contains("reads from Redis", advice);
     }

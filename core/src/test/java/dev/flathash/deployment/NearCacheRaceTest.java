@@ -47,7 +47,7 @@ class NearCacheRaceTest {
                 List<Price> before = priced(-round);
                 List<Price> after = priced(round);
                 reader.prices.saveAll(before);
-                long misses = reader.cache.misses();
+                long misses = reader.cache.misses.sum();
                 long writersLead = random.nextInt(-300_000, 300_000);
 
                 CompletableFuture<?> write = CompletableFuture.runAsync(
@@ -60,12 +60,12 @@ class NearCacheRaceTest {
                 reader.prices.findAllById(IDS);
                 write.join();
 
-                assertThat(reader.cache.misses() - misses).isEqualTo(IDS.size());
+                assertThat(reader.cache.misses.sum() - misses).isEqualTo(IDS.size());
                 NearShop.soon()
                         .untilAsserted(
                                 () -> assertThat(reader.prices.findAllById(IDS)).isEqualTo(after));
             }
-            assertThat(reader.cache.puts()).isGreaterThan(fills / 2);
+            assertThat(reader.cache.puts.sum()).isGreaterThan(fills / 2);
         } finally {
             writing.shutdownNow();
         }

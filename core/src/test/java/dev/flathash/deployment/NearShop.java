@@ -45,8 +45,8 @@ final class NearShop implements AutoCloseable {
     /** Reads until this price comes from the JVM. */
     void hold(long cents) {
         soon().until(() -> {
-            long hits = cache.hits();
-            return cents() == cents && cache.hits() > hits;
+            long hits = cache.hits.sum();
+            return cents() == cents && cache.hits.sum() > hits;
         });
     }
 

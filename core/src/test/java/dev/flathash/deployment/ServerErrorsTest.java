@@ -64,7 +64,7 @@ class ServerErrorsTest {
                 routine.run();
                 assertThat(server.client().text("INFO", "errorstats")).as(name).doesNotContain("errorstat_");
             });
-            assertThat(shop.application.nearCache("book").puts()).isPositive();
+            assertThat(shop.application.nearCache("book").puts.sum()).isPositive();
 
             server.client().call("ACL", "SETUSER", "default", "-config");
             inspector.sampleEncodings();

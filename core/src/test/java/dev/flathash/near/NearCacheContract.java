@@ -32,9 +32,9 @@ abstract class NearCacheContract extends Contract {
         CacheStatistics cache = application.nearCache(keyspace);
         assertThat(cache != null).isEqualTo(keepsCopies());
         await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).until(() -> {
-            long hits = cache == null ? 0 : cache.hits();
+            long hits = cache == null ? 0 : cache.hits.sum();
             assertThat(repository.findById(id)).isPresent();
-            return cache == null || cache.hits() > hits;
+            return cache == null || cache.hits.sum() > hits;
         });
     }
 }

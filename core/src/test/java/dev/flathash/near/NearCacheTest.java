@@ -194,7 +194,7 @@ class NearCacheTest extends NearCacheContract {
 
         if (keepsCopies()) {
             assertThat(application.nearCache("page").size()).isEqualTo(kept);
-            assertThat(application.nearCache("page").evictions()).isEqualTo(60 - kept);
+            assertThat(application.nearCache("page").evictions.sum()).isEqualTo(60 - kept);
         }
     }
 

@@ -32,9 +32,9 @@ class NearCachedRowsTest extends NearCacheContract {
         rows.getAll(List.of(1L, 2L, 3L));
         List.of(1L, 2L, 3L).forEach(id -> hold(deaf.repository(Row.class), "row", id));
         if (keepsCopies()) {
-            long hits = application.nearCache("row").hits();
-            await().until(() ->
-                    rows.get(1L).isPresent() && application.nearCache("row").hits() > hits);
+            long hits = application.nearCache("row").hits.sum();
+            await().until(() -> rows.get(1L).isPresent()
+                    && application.nearCache("row").hits.sum() > hits);
         }
         name = "New";
 

@@ -22,22 +22,22 @@ final class CacheMetrics extends CacheMeterBinder<CacheStatistics> {
 
     @Override
     protected long hitCount() {
-        return read(CacheStatistics::hits);
+        return read(cache -> cache.hits.sum());
     }
 
     @Override
     protected Long missCount() {
-        return read(CacheStatistics::misses);
+        return read(cache -> cache.misses.sum());
     }
 
     @Override
     protected Long evictionCount() {
-        return read(CacheStatistics::evictions);
+        return read(cache -> cache.evictions.sum());
     }
 
     @Override
     protected long putCount() {
-        return read(CacheStatistics::puts);
+        return read(cache -> cache.puts.sum());
     }
 
     @Override

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 
@@ -28,20 +27,12 @@ public final class Caches implements AutoCloseable {
     public static final byte[] NULL_MARKER = Utf8.encode("@nulls");
 
     private final HashContext context;
-    private final OutsideTransaction outside = new OutsideTransaction();
+    private final OutsideTransaction outside;
     private final Map<Class<?>, Evictor> evictors = new ConcurrentHashMap<>();
 
-    public Caches(HashContext context) {
+    public Caches(HashContext context, OutsideTransaction outside) {
         this.context = context;
-    }
-
-    /** Names the application's transaction managers, whose transactions a load must not join. */
-    public void setTransactionManagers(Iterable<PlatformTransactionManager> managers) {
-        outside.setManagers(managers);
-    }
-
-    public void setConnectionPools(ConnectionPools pools) {
-        outside.setPools(pools);
+        this.outside = outside;
     }
 
     public <K, T> HashCache<K, T> open(

@@ -46,8 +46,7 @@ final class DefaultHashCache<K, T> implements HashCache<K, T> {
         this.cached = cached;
         this.options = options;
         this.observer = cached.type().scope().observer();
-        this.loader =
-                new Loader<>(cached.type(), load, options, cached.context().events());
+        this.loader = new Loader<>(cached, load, options);
         this.filler = new Filler<>(cached, loader, options);
     }
 
@@ -180,19 +179,17 @@ final class DefaultHashCache<K, T> implements HashCache<K, T> {
             Set<Lookup<K, T>> uncacheable = new HashSet<>();
             for (int from = 0; from < pending.size() && ended == null; from += loader.batchSize()) {
                 List<Lookup<K, T>> group = pending.subList(from, Math.min(from + loader.batchSize(), pending.size()));
-                List<Leases.Claim<K, T>> claims =
-                        callStore(() -> cached.leases().claim(group, options.lease));
-                fill(claims.stream()
-                        .filter(claim -> claim.state() == Leases.State.GRANTED)
-                        .toList());
-                List<Lookup<K, T>> absent = in(Leases.State.ABSENT, claims);
+                Map<Leases.State, List<Lookup<K, T>>> claims =
+                        callStore(() -> cached.leases().claim(group, options.lease), Map.of());
+                fill(claims.getOrDefault(Leases.State.GRANTED, List.of()));
+                List<Lookup<K, T>> absent = claims.getOrDefault(Leases.State.ABSENT, List.of());
                 absent.forEach(lookup -> lookup.answer(null));
                 hits += waited ? 0 : absent.size();
-                List<Lookup<K, T>> stored = in(Leases.State.STORED, claims);
+                List<Lookup<K, T>> stored = claims.getOrDefault(Leases.State.STORED, List.of());
                 read(stored);
                 stored.forEach(lookup -> lookup.unreadable = true);
-                uncacheable.addAll(in(Leases.State.UNCACHEABLE, claims));
-                for (Lookup<K, T> moving : in(Leases.State.MOVING, claims)) {
+                uncacheable.addAll(claims.getOrDefault(Leases.State.UNCACHEABLE, List.of()));
+                for (Lookup<K, T> moving : claims.getOrDefault(Leases.State.MOVING, List.of())) {
                     uncacheable.add(moving);
                     cached.uncached(HashEvents.Uncached.OUTAGE);
                 }
@@ -202,14 +199,7 @@ final class DefaultHashCache<K, T> implements HashCache<K, T> {
                     .toList();
         }
 
-        private List<Lookup<K, T>> in(Leases.State state, List<Leases.Claim<K, T>> claims) {
-            return claims.stream()
-                    .filter(claim -> claim.state() == state)
-                    .map(Leases.Claim::lookup)
-                    .toList();
-        }
-
-        private void fill(List<Leases.Claim<K, T>> granted) {
+        private void fill(List<Lookup<K, T>> granted) {
             if (!granted.isEmpty() && !filler.fill(granted)) {
                 ended = HashEvents.Uncached.TRANSACTION;
             }
@@ -220,7 +210,7 @@ final class DefaultHashCache<K, T> implements HashCache<K, T> {
                     lookups.stream().map(lookup -> lookup.address).toList();
             List<Optional<T>> rows = lookups.isEmpty()
                     ? List.of()
-                    : callStore(() -> cached.reader().read(addresses));
+                    : callStore(() -> cached.reader().read(addresses), List.of());
             for (int i = 0; i < rows.size(); i++) {
                 if (rows.get(i).isPresent()) {
                     lookups.get(i).answer(rows.get(i).get());
@@ -230,7 +220,7 @@ final class DefaultHashCache<K, T> implements HashCache<K, T> {
         }
 
         /** Asks the store. In an outage that the options tolerate, it returns nothing and ends the search. */
-        private <R> List<R> callStore(Supplier<List<R>> call) {
+        private <R> R callStore(Supplier<R> call, R nothing) {
             try {
                 return MovingSlots.withoutWaiting(call);
             } catch (DataAccessException failure) {
@@ -238,7 +228,7 @@ final class DefaultHashCache<K, T> implements HashCache<K, T> {
                     throw failure;
                 }
                 ended = HashEvents.Uncached.OUTAGE;
-                return List.of();
+                return nothing;
             }
         }
     }

@@ -49,31 +49,30 @@ final class Filler<K, T> {
     }
 
     /**
-     * Answers each claim with its row, whether or not that was stored.
+     * Answers each lookup with its row, whether or not that was stored.
      *
      * @return false if they are still open, as the load could not leave the caller's transaction
      */
-    boolean fill(List<Leases.Claim<K, T>> claims) {
-        List<Lookup<K, T>> lookups = claims.stream().map(Leases.Claim::lookup).toList();
+    boolean fill(List<Lookup<K, T>> lookups) {
         try {
             Ticker ticker = cached.context().ticker();
             long start = ticker.nanoTime();
             List<Optional<T>> rows =
                     cached.outside().run(() -> loader.load(lookups)).orElse(null);
             if (rows == null) {
-                giveUp(claims);
+                giveUp(lookups);
                 return false;
             }
             Duration took = Duration.ofNanos(ticker.nanoTime() - start);
             if (took.compareTo(options.lease) > 0) {
-                warn(claims.get(0), "Its load took %s, and the lease is %s. Raise it.".formatted(took, options.lease));
+                warn(lookups.get(0), "Its load took %s, and the lease is %s. Raise it.".formatted(took, options.lease));
             }
-            store(claims, rows);
+            store(lookups, rows);
             Lookup.answer(lookups, rows);
             return true;
         } catch (Throwable failure) {
             try {
-                giveUp(claims);
+                giveUp(lookups);
             } catch (DataAccessException alsoFailed) {
                 failure.addSuppressed(alsoFailed);
             }
@@ -81,26 +80,26 @@ final class Filler<K, T> {
         }
     }
 
-    private void giveUp(List<Leases.Claim<K, T>> claims) {
-        leases.release(claims.stream().map(leases::failed).toList());
+    private void giveUp(List<Lookup<K, T>> lookups) {
+        leases.release(lookups.stream().map(leases::failed).toList());
     }
 
-    private void store(List<Leases.Claim<K, T>> claims, List<Optional<T>> rows) {
+    private void store(List<Lookup<K, T>> lookups, List<Optional<T>> rows) {
         List<ScriptCall> ends = new ArrayList<>();
-        List<Leases.Claim<K, T>> filling = new ArrayList<>();
+        List<Lookup<K, T>> filling = new ArrayList<>();
         List<Change> changes = new ArrayList<>();
-        for (int i = 0; i < claims.size(); i++) {
-            Leases.Claim<K, T> claim = claims.get(i);
+        for (int i = 0; i < lookups.size(); i++) {
+            Lookup<K, T> lookup = lookups.get(i);
             T row = rows.get(i).orElse(null);
-            Change change = row == null ? null : map(claim, row);
+            Change change = row == null ? null : map(lookup, row);
             if (change != null) {
-                filling.add(claim);
+                filling.add(lookup);
                 changes.add(change);
             } else {
                 ends.add(
                         row == null
-                                ? leases.absent(claim, options.spread(options.absenceMillis))
-                                : leases.uncacheable(claim));
+                                ? leases.absent(lookup, options.spread(options.absenceMillis))
+                                : leases.uncacheable(lookup));
             }
         }
         Batch<Change, ScriptResult> batch = BATCHER.start(changes);
@@ -116,60 +115,56 @@ final class Filler<K, T> {
     }
 
     /** Returns null for a row that may not be stored. */
-    private @Nullable Change map(Leases.Claim<K, T> claim, T row) {
-        Address address = claim.lookup().address;
+    private @Nullable Change map(Lookup<K, T> lookup, T row) {
+        Address address = lookup.address;
         if (!loader.idOf(row).equals(ByteBuffer.wrap(address.encodedId()))) {
             // An eviction by the row's own id would miss this key.
             cached.uncached(HashEvents.Uncached.OTHER_ID);
-            warn(claim, "The loader returned a row with another id, or another spelling of it.");
+            warn(lookup, "The loader returned a row with another id, or another spelling of it.");
             return null;
         }
         try {
             Change change = rowChanges.fill(
-                    leases.leased(address),
-                    Utf8.encode(claim.lease()),
-                    row,
-                    options.spread(rowChanges.lifetimeOf(row)));
+                    leases.leased(address), Utf8.encode(lookup.lease), row, options.spread(rowChanges.lifetimeOf(row)));
             if (change.dependsOnLongValue()) {
                 cached.operations().checkSizes(List.of(change));
             }
             return change;
         } catch (DataAccessException failure) {
-            skipOrThrow(claim, failure);
+            skipOrThrow(lookup, failure);
             return null;
         }
     }
 
-    private void settle(Leases.Claim<K, T> claim, WriteResult<ScriptResult> written, List<ScriptCall> ends) {
+    private void settle(Lookup<K, T> lookup, WriteResult<ScriptResult> written, List<ScriptCall> ends) {
         DataAccessException failure = written.failure();
         if (failure != null) {
-            skipOrThrow(claim, failure);
-            ends.add(leases.uncacheable(claim));
+            skipOrThrow(lookup, failure);
+            ends.add(leases.uncacheable(lookup));
             return;
         }
         ScriptResult result = written.orThrow();
         if (result.is(Tag.CONFLICT)) {
             cached.uncached(HashEvents.Uncached.SUPERSEDED);
-        } else if (!result.isOkUnless(claim.lookup().address.key(), Tag.EXISTS)) {
+        } else if (!result.isOkUnless(lookup.address.key(), Tag.EXISTS)) {
             cached.uncached(HashEvents.Uncached.SUPERSEDED);
-            ends.add(leases.uncacheable(claim));
+            ends.add(leases.uncacheable(lookup));
         }
     }
 
     /** The caller has its row, so a broken size rule or an outage is only counted and logged. */
-    private void skipOrThrow(Leases.Claim<K, T> claim, DataAccessException failure) {
+    private void skipOrThrow(Lookup<K, T> lookup, DataAccessException failure) {
         boolean tooLarge = failure instanceof HashRuleViolationException;
         if (!tooLarge && !CacheOptions.isOutage(failure)) {
             throw failure;
         }
         cached.uncached(tooLarge ? HashEvents.Uncached.SIZE : HashEvents.Uncached.OUTAGE);
-        warn(claim, failure.getMessage());
+        warn(lookup, failure.getMessage());
     }
 
-    private void warn(Leases.Claim<K, T> claim, @Nullable String reason) {
+    private void warn(Lookup<K, T> lookup, @Nullable String reason) {
         if (throttle.admits()) {
-            logger.warn(
-                    "Key %s was not cached. %s".formatted(claim.lookup().address.quoted(), reason));
+            logger.warn("Key %s was not cached. %s".formatted(lookup.address.quoted(), reason));
         }
     }
 }

@@ -13,10 +13,13 @@ import dev.flathash.internal.store.Script;
 import dev.flathash.internal.store.ScriptCall;
 import dev.flathash.internal.text.Utf8;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import org.springframework.dao.DataAccessException;
 
 /** The leases of one cached type. A lease is a string that expires, so only the store's clock counts. */
@@ -44,13 +47,15 @@ final class Leases {
         return !store.isSharded() || store.slotOf(keyOf(address)).equals(store.slotOf(address.key()));
     }
 
-    /** Returns the address with the key of its lease. */
+    /** Returns the address with the key of its lease. A delete of that is an eviction. */
     Address leased(Address address) {
-        return RowChanges.withLease(address, keyOf(address));
+        byte[][] keys = Arrays.copyOf(address.keys(), address.keys().length + 1);
+        keys[keys.length - 1] = keyOf(address);
+        return new Address(address.id(), address.encodedId(), keys, address.redactor());
     }
 
-    /** Asks for the lease of each id, in one round trip. */
-    <K, T> List<Claim<K, T>> claim(List<Lookup<K, T>> lookups, Duration term) {
+    /** Asks for the lease of each id, in one round trip, and returns the ids by the answers. */
+    <K, T> Map<State, List<Lookup<K, T>>> claim(List<Lookup<K, T>> lookups, Duration term) {
         byte[] holder = Utf8.encode(UUID.randomUUID().toString());
         List<Reply> replies = store.runAll(lookups.stream()
                 .map(lookup -> CLAIM.call(new byte[][] {lookup.address.key(), keyOf(lookup.address)})
@@ -59,46 +64,52 @@ final class Leases {
                         .with(Utf8.encode(Objects.requireNonNullElse(lookup.noteBeforeWaiting, "*")))
                         .with(lookup.unreadable ? 1 : 0))
                 .toList());
-        return IntStream.range(0, lookups.size())
-                .mapToObj(i -> interpret(lookups.get(i), replies.get(i)))
-                .toList();
+        Map<State, List<Lookup<K, T>>> byState = new EnumMap<>(State.class);
+        for (int i = 0; i < lookups.size(); i++) {
+            byState.computeIfAbsent(interpret(lookups.get(i), replies.get(i)), state -> new ArrayList<>())
+                    .add(lookups.get(i));
+        }
+        return byState;
     }
 
-    private static <K, T> Claim<K, T> interpret(Lookup<K, T> lookup, Reply reply) {
+    private static State interpret(Lookup<?, ?> lookup, Reply reply) {
         if (MovingSlots.caused(reply.failure())) {
-            return new Claim<>(lookup, State.MOVING, "");
+            return State.MOVING;
         }
         ScriptResult result = ScriptResult.of(reply);
         if (result.is(Tag.EXISTS)) {
-            return new Claim<>(lookup, State.STORED, "");
+            return State.STORED;
         }
         String text = result.detail(0).text();
         if (result.is(Tag.OK)) {
-            return new Claim<>(lookup, State.GRANTED, text);
+            lookup.lease = text;
+            return State.GRANTED;
         }
         if (lookup.noteBeforeWaiting == null) {
             lookup.noteBeforeWaiting = text;
         }
         if (!text.equals(ABSENT) && (text.isEmpty() || text.equals(lookup.noteBeforeWaiting))) {
             lookup.unreadable = false;
-            return new Claim<>(lookup, State.BUSY, "");
+            return State.BUSY;
         }
-        return new Claim<>(lookup, text.startsWith(ABSENT) ? State.ABSENT : State.UNCACHEABLE, "");
+        return text.startsWith(ABSENT) ? State.ABSENT : State.UNCACHEABLE;
     }
 
     /** Maps the end of a load that has failed, after which a waiter takes over. */
-    ScriptCall failed(Claim<?, ?> claim) {
-        return release(claim, "", 0);
+    ScriptCall failed(Lookup<?, ?> granted) {
+        return release(granted, "", 0);
     }
 
     /** Maps the end of a load that found no row. With zero milliseconds, only those who wait for it are told. */
-    ScriptCall absent(Claim<?, ?> claim, long millis) {
-        return millis > 0 ? release(claim, ABSENT, millis) : release(claim, ABSENT + ":" + claim.holder(), NOTE_MILLIS);
+    ScriptCall absent(Lookup<?, ?> granted, long millis) {
+        return millis > 0
+                ? release(granted, ABSENT, millis)
+                : release(granted, ABSENT + ":" + holderOf(granted), NOTE_MILLIS);
     }
 
     /** Maps the end of a load whose row cannot be stored, after which each waiter loads it for itself. */
-    ScriptCall uncacheable(Claim<?, ?> claim) {
-        return release(claim, UNCACHED + ":" + claim.holder(), NOTE_MILLIS);
+    ScriptCall uncacheable(Lookup<?, ?> granted) {
+        return release(granted, UNCACHED + ":" + holderOf(granted), NOTE_MILLIS);
     }
 
     /** Sends the ends of loads. A lease that an outage keeps in place ends with its term. */
@@ -111,9 +122,9 @@ final class Leases {
         }
     }
 
-    private ScriptCall release(Claim<?, ?> claim, String note, long millis) {
-        return RELEASE.call(new byte[][] {keyOf(claim.lookup().address)})
-                .with(Utf8.encode(claim.lease()))
+    private ScriptCall release(Lookup<?, ?> granted, String note, long millis) {
+        return RELEASE.call(new byte[][] {keyOf(granted.address)})
+                .with(Utf8.encode(granted.lease))
                 .with(Utf8.encode(note))
                 .with(millis);
     }
@@ -122,14 +133,11 @@ final class Leases {
         return HashTags.beside(prefix, address.key(), "lease", new byte[0]);
     }
 
-    /** The answer to a request for a lease. {@code lease} is what the key holds, if it was granted. */
-    record Claim<K, T>(Lookup<K, T> lookup, State state, String lease) {
-
-        String holder() {
-            return lease.substring(0, lease.indexOf('/'));
-        }
+    private static String holderOf(Lookup<?, ?> granted) {
+        return granted.lease.substring(0, granted.lease.indexOf('/'));
     }
 
+    /** The answer to a request for a lease. */
     enum State {
         /** The caller is to load the row. */
         GRANTED,

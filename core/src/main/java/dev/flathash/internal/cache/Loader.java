@@ -1,9 +1,7 @@
 package dev.flathash.internal.cache;
 
-import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.mapping.EntityModel;
 import dev.flathash.internal.store.HashStore;
-import dev.flathash.internal.telemetry.HashEvents;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -19,18 +17,16 @@ import org.springframework.util.Assert;
 /** Calls the application's loaders, on the thread that it is called on. */
 final class Loader<K, T> {
 
-    private final EntityType<T> type;
+    private final CachedType<T> cached;
     private final EntityModel<T> model;
     private final Function<? super K, Optional<T>> single;
     private final @Nullable Function<List<K>, ? extends Iterable<T>> batch;
-    private final HashEvents events;
 
-    Loader(EntityType<T> type, Function<? super K, Optional<T>> single, CacheOptions<K, T> options, HashEvents events) {
-        this.type = type;
-        this.model = type.model();
+    Loader(CachedType<T> cached, Function<? super K, Optional<T>> single, CacheOptions<K, T> options) {
+        this.cached = cached;
+        this.model = cached.type().model();
         this.single = single;
         this.batch = options.batchLoader;
-        this.events = events;
     }
 
     /** How many ids one call of a loader serves, and so how many leases are to run at once. */
@@ -103,11 +99,11 @@ final class Loader<K, T> {
     private <R> R counted(Supplier<R> load) {
         boolean succeeded = false;
         try {
-            R result = type.scope().observer().observe("cacheLoad", load);
+            R result = cached.type().scope().observer().observe("cacheLoad", load);
             succeeded = true;
             return result;
         } finally {
-            events.cacheLoaded(model.keyspace(), succeeded);
+            cached.context().events().cacheLoaded(model.keyspace(), succeeded);
         }
     }
 }

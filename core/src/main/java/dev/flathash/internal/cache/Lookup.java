@@ -11,6 +11,9 @@ final class Lookup<K, T> {
     final K id;
     final Address address;
 
+    /** What the lease's key holds, if the lease was granted. */
+    String lease = "";
+
     /** The note that the lease had when this call began to wait for it. */
     @Nullable
     String noteBeforeWaiting;

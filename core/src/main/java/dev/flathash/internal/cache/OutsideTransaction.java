@@ -3,6 +3,7 @@ package dev.flathash.internal.cache;
 import java.sql.SQLTransientConnectionException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,6 +14,8 @@ import org.springframework.dao.PessimisticLockingFailureException;
 import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -23,7 +26,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  * give its first back. So only a few loads of an application run so at once, and fewer than a full pool has
  * connections. A pool that others keep busy is waited for, or a cold cache under load would never fill.
  */
-final class OutsideTransaction {
+public final class OutsideTransaction {
 
     private static final int MAX_LOADS = 2;
 
@@ -39,17 +42,18 @@ final class OutsideTransaction {
     private volatile Iterable<PlatformTransactionManager> managers = List.of();
     private volatile ConnectionPools pools = callers -> false;
 
-    void setManagers(Iterable<PlatformTransactionManager> managers) {
+    /** Names the application's transaction managers, whose transactions a load must not join. */
+    public void setManagers(Iterable<PlatformTransactionManager> managers) {
         this.managers = managers;
     }
 
-    void setPools(ConnectionPools pools) {
+    public void setPools(ConnectionPools pools) {
         this.pools = pools;
     }
 
     /** Returns empty if the load cannot be made outside the caller's transaction now. */
     <R> Optional<R> run(Supplier<R> load) {
-        if (SuspendedTransaction.isNothingBound()) {
+        if (isNothingBound()) {
             return Optional.of(load.get());
         }
         int callers = loads.incrementAndGet();
@@ -57,7 +61,7 @@ final class OutsideTransaction {
             if (callers > MAX_LOADS || pools.mayBeExhaustedBy(callers)) {
                 return Optional.empty();
             }
-            return Optional.of(SuspendedTransaction.during(() -> withoutTransactionsOf(managers.iterator(), load)));
+            return Optional.of(withNothingBound(() -> withoutTransactionsOf(managers.iterator(), load)));
         } catch (RuntimeException failure) {
             if (!isStarved(failure)) {
                 throw failure;
@@ -65,6 +69,47 @@ final class OutsideTransaction {
             return Optional.empty();
         } finally {
             loads.decrementAndGet();
+        }
+    }
+
+    private static boolean isNothingBound() {
+        return !TransactionSynchronizationManager.isSynchronizationActive()
+                && !TransactionSynchronizationManager.isActualTransactionActive()
+                && TransactionSynchronizationManager.getResourceMap().isEmpty();
+    }
+
+    /**
+     * Suspends all that Spring has bound to the thread. A transaction manager suspends only its own transaction, and
+     * would leave the JPA session that is open for a web request.
+     */
+    private static <R> R withNothingBound(Supplier<R> load) {
+        boolean synchronizing = TransactionSynchronizationManager.isSynchronizationActive();
+        List<TransactionSynchronization> synchronizations =
+                synchronizing ? TransactionSynchronizationManager.getSynchronizations() : List.of();
+        // Synchronizations come first, as each unbinds the resources that are its own.
+        synchronizations.forEach(TransactionSynchronization::suspend);
+        Map<Object, Object> resources = Map.copyOf(TransactionSynchronizationManager.getResourceMap());
+        String name = TransactionSynchronizationManager.getCurrentTransactionName();
+        boolean readOnly = TransactionSynchronizationManager.isCurrentTransactionReadOnly();
+        Integer isolation = TransactionSynchronizationManager.getCurrentTransactionIsolationLevel();
+        boolean active = TransactionSynchronizationManager.isActualTransactionActive();
+        resources.keySet().forEach(TransactionSynchronizationManager::unbindResourceIfPossible);
+        TransactionSynchronizationManager.clear();
+        try {
+            return load.get();
+        } finally {
+            resources.forEach(TransactionSynchronizationManager::bindResource);
+            TransactionSynchronizationManager.setCurrentTransactionName(name);
+            TransactionSynchronizationManager.setCurrentTransactionReadOnly(readOnly);
+            TransactionSynchronizationManager.setCurrentTransactionIsolationLevel(isolation);
+            TransactionSynchronizationManager.setActualTransactionActive(active);
+            if (synchronizing) {
+                TransactionSynchronizationManager.initSynchronization();
+            }
+            for (TransactionSynchronization synchronization : synchronizations) {
+                synchronization.resume();
+                TransactionSynchronizationManager.registerSynchronization(synchronization);
+            }
         }
     }
 

@@ -10,7 +10,6 @@ import dev.flathash.internal.mapping.MappedProperty;
 import dev.flathash.internal.mapping.OwnLifetime;
 import dev.flathash.internal.text.Utf8;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,18 +27,11 @@ final class RowChanges<T> {
         this.model = type.model();
     }
 
-    /** The address whose delete is an eviction. */
-    static Address withLease(Address address, byte[] leaseKey) {
-        byte[][] keys = Arrays.copyOf(address.keys(), address.keys().length + 1);
-        keys[keys.length - 1] = leaseKey;
-        return new Address(address.id(), address.encodedId(), keys, address.redactor());
-    }
-
     /**
      * Maps a row as it was loaded, with its version and its dates. The change is refused with {@code CONFLICT} if the
      * lease is gone, and with {@code EXISTS} if somebody has saved the entity meanwhile.
      *
-     * @param leased the result of {@link #withLease}
+     * @param leased the result of {@link Leases#leased}
      */
     Change fill(Address leased, byte[] lease, T row, long millis) {
         @Nullable Object[] values = model.instances().valuesOf(row);
@@ -61,7 +53,7 @@ final class RowChanges<T> {
             }
         }
         if (!nulls.isEmpty()) {
-            change.putHidden(Caches.NULL_MARKER, RowReader.marker(nulls));
+            change.putHidden(Caches.NULL_MARKER, RowReader.marker(nulls, MappedProperty::field));
         }
         type.lifetimes().copy(() -> row, values, change);
         change.step(Step.EXPIRE, Utf8.encode(1), Utf8.encode(millis));

@@ -32,11 +32,7 @@ final class RowReader<T> {
     }
 
     /** The value of {@link Caches#NULL_MARKER}. It is a sum, so that it depends on no order and stays short. */
-    static byte[] marker(List<MappedProperty> nulls) {
-        return marker(nulls, MappedProperty::field);
-    }
-
-    private static byte[] marker(List<MappedProperty> nulls, Function<MappedProperty, byte[]> naming) {
+    static byte[] marker(List<MappedProperty> nulls, Function<MappedProperty, byte[]> naming) {
         long sum = 0;
         for (MappedProperty property : nulls) {
             CRC32 name = new CRC32();

@@ -46,7 +46,6 @@ public final class DefaultHashCounters<F> implements HashCounters<F> {
     private final Bounds bounds;
     private final boolean removeAtZero;
     private final Lifetime lifetime;
-    private final CounterIncrementer incrementer;
 
     public DefaultHashCounters(String name, Class<F> fieldType, Consumer<Options> customizer, HashContext context) {
         CounterOptions options = new CounterOptions(context.rules());
@@ -62,17 +61,17 @@ public final class DefaultHashCounters<F> implements HashCounters<F> {
         this.removeAtZero = options.removeAtZero;
         this.lifetime = options.lifetime;
         this.scope = context.claim(Keyspaces.checkName(name), "counters", options.limits(), lifetime.isDeclared());
-        this.incrementer = new CounterIncrementer(store, scope, removeAtZero);
     }
 
     @Override
     public Increment increment(Object owner, F field, long delta) {
-        return incrementer.increment(key(owner), fields.encode(field), delta, StartRange.of(delta, bounds), lifetime);
+        return prepare(owner, field, delta).send(store);
     }
 
-    /** Maps an increment that is to be sent with other writes. */
+    /** Maps an increment, which may be sent with other writes. */
     public CounterIncrement prepare(Object owner, F field, long delta) {
-        return incrementer.prepare(key(owner), fields.encode(field), delta, StartRange.of(delta, bounds), lifetime);
+        return new CounterIncrement(
+                scope, key(owner), fields.encode(field), delta, StartRange.of(delta, bounds), lifetime, removeAtZero);
     }
 
     public boolean isIn(HashStore candidate) {

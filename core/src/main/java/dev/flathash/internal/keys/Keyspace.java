@@ -10,47 +10,20 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The keys {@code <prefix><name>:<id>}, and what is stored under them. */
-public final class Keyspace {
+/**
+ * The keys {@code <prefix><name>:<id>}, and what is stored under them.
+ *
+ * @param prefix the application's key prefix
+ * @param name the name without that prefix: {@code user} or {@code limit:orders}
+ * @param start what every key starts with: the prefix, the name and a colon. It must not be changed.
+ */
+public record Keyspace(String prefix, String name, byte[] start, Content content, Redactor redactor) {
 
     /** The most bytes in an id, owner or subject. */
     public static final int MAX_ID_BYTES = 1024;
 
     private static final String OVERFLOW = "overflow";
     private static final Pattern GLOB_CHARACTER = Pattern.compile("[\\\\*?\\[\\]]");
-
-    private final String prefix;
-    private final String name;
-    private final Content content;
-    private final byte[] start;
-    private final Redactor redactor;
-
-    Keyspace(String prefix, String name, String start, Content content, Redactor redactor) {
-        this.prefix = prefix;
-        this.name = name;
-        this.content = content;
-        this.redactor = redactor;
-        this.start = Utf8.encode(start);
-    }
-
-    /** The name, without the application's prefix: {@code user} or {@code limit:orders}. */
-    public String name() {
-        return name;
-    }
-
-    /** The application's key prefix. */
-    public String prefix() {
-        return prefix;
-    }
-
-    /** Describes keys for messages. */
-    public Redactor redactor() {
-        return redactor;
-    }
-
-    public Content content() {
-        return content;
-    }
 
     /** Tells whether another program writes these keys, so that no rule of ours is known to hold for them. */
     public boolean isForeign() {
@@ -81,11 +54,6 @@ public final class Keyspace {
     /** Tells whether {@link #key} takes an id. Nothing is stored under any other. */
     public static boolean allows(byte[] id) {
         return id.length <= MAX_ID_BYTES && !isBlank(id);
-    }
-
-    /** What every key starts with: the prefix, the name and a colon. */
-    public byte[] start() {
-        return start.clone();
     }
 
     /** Tells whether a key starts as these do. */

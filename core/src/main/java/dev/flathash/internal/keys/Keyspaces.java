@@ -51,7 +51,7 @@ public final class Keyspaces {
         Assert.isTrue(
                 same != null || byName.size() < MAX_KEYSPACES,
                 "There are 10,000 keyspaces already. Put what varies into the id, not into the name.");
-        Keyspace keyspace = new Keyspace(prefix, name, prefix + name + ":", content, redactor);
+        Keyspace keyspace = new Keyspace(prefix, name, Utf8.encode(prefix + name + ":"), content, redactor);
         redactor.declare(keyspace.start(), content.declaredFields());
         byName.put(name, keyspace);
         return keyspace;
@@ -101,7 +101,7 @@ public final class Keyspaces {
                 .map(name -> new Keyspace(
                         "",
                         byName.containsKey(name) ? name + ":*" : name,
-                        name + ":",
+                        Utf8.encode(name + ":"),
                         Keyspace.Content.FOREIGN,
                         redactor));
     }

@@ -22,7 +22,7 @@ import org.springframework.dao.DataAccessException;
  */
 public final class Renewals {
 
-    static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
+    public static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
 
     private static final Log logger = LogFactory.getLog(Renewals.class);
 
@@ -34,10 +34,6 @@ public final class Renewals {
     private final LogThrottle throttle = new LogThrottle();
 
     private Scheduler.@Nullable Task task;
-
-    public Renewals(HashContext context) {
-        this(context, FOREVER);
-    }
 
     /** With these times, a lock outlasts three failed renewals. One that is held for longer than given gets no more. */
     public Renewals(HashContext context, Duration longestHold) {

@@ -1,6 +1,5 @@
 package dev.flathash.internal.mapping;
 
-import dev.flathash.HashRuleViolationException.Rule;
 import java.lang.annotation.Annotation;
 import java.util.List;
 import java.util.function.Consumer;
@@ -32,10 +31,7 @@ record AuditingRules(
     MappedProperty auditor(Class<? extends Annotation> annotation) {
         String complaint = "cannot be the @%s. Give that to one property with no other role and no @Overflow."
                 .formatted(annotation.getSimpleName());
-        return find(
-                annotation,
-                property -> property.spill() == null,
-                property -> problems.add(Rule.MAPPING, property, complaint));
+        return find(annotation, property -> property.spill() == null, property -> problems.add(property, complaint));
     }
 
     private @Nullable MappedProperty find(

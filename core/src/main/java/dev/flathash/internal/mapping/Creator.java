@@ -2,6 +2,7 @@ package dev.flathash.internal.mapping;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.springframework.data.mapping.Parameter;
 import org.springframework.data.mapping.PersistentEntity;
 import org.springframework.data.mapping.model.EntityInstantiator;
@@ -16,7 +17,11 @@ interface Creator<T> {
 
     static <T> Creator<T> of(PersistentEntity<T, HashProperty> entity, EntityInstantiators instantiators) {
         Creator<T> kotlin = KotlinTypes.canReflect(entity.getType()) ? KotlinConstructor.of(entity) : null;
-        return kotlin != null ? kotlin : new Plain<>(entity, instantiators.getInstantiatorFor(entity));
+        if (kotlin != null) {
+            return kotlin;
+        }
+        EntityInstantiator generated = instantiators.getInstantiatorFor(entity);
+        return arguments -> generated.createInstance(entity, arguments);
     }
 
     /** The parameters that stand in the source, without the marker that Kotlin adds where one is a value class. */
@@ -27,22 +32,10 @@ interface Creator<T> {
                 .toList();
     }
 
-    /** Tells whether there is a parameter of this name that has a default. */
-    boolean isOptional(String parameter);
+    /** The names of the parameters that have a default. */
+    default Set<String> optionalParameters() {
+        return Set.of();
+    }
 
     T create(ParameterValueProvider<HashProperty> arguments);
-
-    /** One without optional parameters, which Spring Data calls through a generated class. */
-    record Plain<T>(PersistentEntity<T, HashProperty> entity, EntityInstantiator instantiator) implements Creator<T> {
-
-        @Override
-        public boolean isOptional(String parameter) {
-            return false;
-        }
-
-        @Override
-        public T create(ParameterValueProvider<HashProperty> arguments) {
-            return instantiator.createInstance(entity, arguments);
-        }
-    }
 }

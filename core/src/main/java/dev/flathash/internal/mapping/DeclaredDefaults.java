@@ -3,7 +3,6 @@ package dev.flathash.internal.mapping;
 import dev.flathash.HashEntity.Defaults;
 import dev.flathash.internal.retry.Ticker;
 import dev.flathash.internal.text.Codec;
-import dev.flathash.internal.text.Redactor;
 import dev.flathash.internal.text.Utf8;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.mapping.PersistentEntity;
-import org.springframework.data.mapping.model.EntityInstantiators;
 import org.springframework.data.util.Lazy;
 import org.springframework.util.ReflectionUtils;
 
@@ -44,20 +42,14 @@ final class DeclaredDefaults<T> {
 
     DeclaredDefaults(
             PersistentEntity<T, HashProperty> entity,
-            List<HashProperty> properties,
             @Nullable HashProperty id,
             Defaults choice,
-            EntityInstantiators instantiators,
-            Redactor redactor) {
-        this.properties = properties;
+            HashMappingContext mapping) {
+        this.properties = HashMappingContext.propertiesOf(entity);
         this.id = id;
         this.choice = choice;
-        this.instances = new Instances<>(
-                entity,
-                properties,
-                instantiators,
-                redactor,
-                property -> (choice == Defaults.DECLARED && isPlain(property)) || property.isNonNull());
+        this.instances = mapping.instancesOf(
+                entity, property -> (choice == Defaults.DECLARED && isPlain(property)) || property.isNonNull());
     }
 
     Instances<T> instances() {

@@ -3,8 +3,8 @@ package dev.flathash.internal.mapping;
 import dev.flathash.ExpiresAfter;
 import dev.flathash.HashEntity;
 import dev.flathash.HashIndex;
-import dev.flathash.HashRuleViolationException.Rule;
 import dev.flathash.Overflow;
+import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.keys.Keyspaces;
 import dev.flathash.internal.keys.TestPrefixes;
 import dev.flathash.internal.rules.RuleSettings;
@@ -17,8 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
-import java.util.stream.StreamSupport;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -30,7 +29,6 @@ import org.springframework.data.annotation.LastModifiedDate;
 import org.springframework.data.domain.AuditorAware;
 import org.springframework.data.mapping.MappingException;
 import org.springframework.data.mapping.PersistentEntity;
-import org.springframework.data.mapping.model.EntityInstantiators;
 import org.springframework.util.Assert;
 
 /** Builds the model of an entity type, or reports everything that is wrong with it. */
@@ -38,31 +36,17 @@ public final class EntityModels {
 
     private static final String INDEXED = "org.springframework.data.redis.core.index.Indexed";
 
-    private final HashMappingContext mapping = new HashMappingContext();
-    private final EntityInstantiators instantiators = new EntityInstantiators();
+    private final HashContext context;
     private final Codecs codecs;
-    private final RuleSettings rules;
-    private final UnaryOperator<String> placeholders;
-    private final String keyPrefix;
-    private final boolean auditing;
-    private final @Nullable AuditorAware<?> auditor;
-    private final List<TypeRule> typeRules;
+    private final HashMappingContext mapping;
+    private final BiFunction<Class<?>, HashEntity, List<String>> featureRules;
 
-    public EntityModels(
-            Codecs codecs,
-            RuleSettings rules,
-            UnaryOperator<String> placeholders,
-            String keyPrefix,
-            boolean auditing,
-            @Nullable AuditorAware<?> auditor,
-            TypeRule... typeRules) {
-        this.codecs = codecs;
-        this.rules = rules;
-        this.placeholders = placeholders;
-        this.keyPrefix = keyPrefix;
-        this.auditing = auditing;
-        this.auditor = auditor;
-        this.typeRules = List.of(typeRules);
+    /** {@code featureRules} tells what else is wrong with a type, each in words that go on from the type's name. */
+    public EntityModels(HashContext context, BiFunction<Class<?>, HashEntity, List<String>> featureRules) {
+        this.context = context;
+        this.codecs = context.codecs();
+        this.mapping = new HashMappingContext(codecs.redactor());
+        this.featureRules = featureRules;
     }
 
     /**
@@ -75,27 +59,27 @@ public final class EntityModels {
         Assert.notNull(declared, () -> type.getName() + " is not annotated with @HashEntity");
         Problems problems = new Problems(type, declared.value());
         PersistentEntity<T, HashProperty> entity = introspect(type, problems);
-        List<HashProperty> properties = propertiesOf(entity);
+        List<HashProperty> properties = HashMappingContext.propertiesOf(entity);
 
         problems.attempt(null, () -> Keyspaces.checkEntityName(declared.value()));
         RuleSettings limits = limits(declared, problems);
         LifetimeRules lifetimes = new LifetimeRules(type, properties, problems);
         Duration ttl = lifetimes.ofType(declared, text -> duration(text, "ttl", null, problems));
-        for (TypeRule rule : typeRules) {
-            rule.check(type, declared).forEach(complaint -> problems.add(Rule.MAPPING, null, complaint));
-        }
+        featureRules.apply(type, declared).forEach(complaint -> problems.add(null, complaint));
         ShapeRules shape = new ShapeRules(codecs, limits, problems);
         HashProperty id = shape.findId(entity, properties);
         shape.check(entity, properties, id);
-        new ReferenceRules(rules.referenceWords(), problems).check(properties, id);
+        ReferenceRules.check(properties, id, limits.referenceWords(), problems);
+        boolean auditing = context.auditing();
+        AuditorAware<?> auditor = context.auditor();
         IgnoredAnnotations annotations = new IgnoredAnnotations(entity, problems, auditing, auditor != null);
         annotations.check(properties);
-        annotations.checkRedisHash(declared.value(), TestPrefixes.strip(keyPrefix), ttl);
+        annotations.checkRedisHash(
+                declared.value(), TestPrefixes.strip(context.keyspaces().prefix()), ttl);
         List<MappedProperty> plain = map(properties, id, limits, declared.layout(), problems);
         problems.throwIfAny();
 
-        DeclaredDefaults<T> defaults =
-                new DeclaredDefaults<>(entity, properties, id, declared.defaults(), instantiators, codecs.redactor());
+        DeclaredDefaults<T> defaults = new DeclaredDefaults<>(entity, id, declared.defaults(), mapping);
         List<MappedProperty> mapped = defaults.addTo(plain, problems);
         AuditingRules audited = new AuditingRules(properties, mapped, id, problems);
         AuditedDate created = auditing ? audited.date(CreatedDate.class) : null;
@@ -124,12 +108,7 @@ public final class EntityModels {
                 indexed(properties, mapped, annotations.isRedisHash()),
                 defaults.instances(),
                 lookup,
-                new Projections(type, properties, lookup, mapping, instantiators, codecs.redactor()));
-    }
-
-    /** Lists the stored properties, with references among them. */
-    static List<HashProperty> propertiesOf(PersistentEntity<?, HashProperty> entity) {
-        return StreamSupport.stream(entity.spliterator(), false).toList();
+                new Projections(type, lookup, mapping));
     }
 
     private <T> PersistentEntity<T, HashProperty> introspect(Class<T> type, Problems problems) {
@@ -137,7 +116,7 @@ public final class EntityModels {
             return mapping.entity(type);
         } catch (MappingException ex) {
             Throwable cause = ex.getCause() != null ? ex.getCause() : ex;
-            problems.add(Rule.MAPPING, null, "cannot be mapped: " + cause.getMessage());
+            problems.add(null, "cannot be mapped: " + cause.getMessage());
             throw problems.toException();
         }
     }
@@ -165,6 +144,7 @@ public final class EntityModels {
     }
 
     private RuleSettings limits(HashEntity declared, Problems problems) {
+        RuleSettings rules = context.rules();
         RuleSettings limits = problems.attempt(
                 null,
                 () -> rules.withMaxFields(declared.maxFields() == 0 ? rules.maxFields() : declared.maxFields())
@@ -174,7 +154,8 @@ public final class EntityModels {
     }
 
     private @Nullable Duration duration(String text, String what, @Nullable HashProperty property, Problems problems) {
-        return problems.attempt(property, () -> Durations.parse(placeholders.apply(text), what));
+        return problems.attempt(
+                property, () -> Durations.parse(context.placeholders().apply(text), what));
     }
 
     /** The {@code @Indexed} of a {@code @RedisHash} asks for that library's sets, and not for an index of ours. */

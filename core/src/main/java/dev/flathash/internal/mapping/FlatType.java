@@ -6,7 +6,6 @@ import dev.flathash.internal.text.Utf8;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.data.mapping.PersistentEntity;
-import org.springframework.data.mapping.model.EntityInstantiators;
 import org.springframework.util.Assert;
 
 /** A flat type that is no entity: it has no id and is never saved, but is read from fields in the same way. */
@@ -21,8 +20,9 @@ public record FlatType<T>(List<MappedProperty> properties, Instances<T> instance
         Assert.isTrue(
                 !type.isArray() && !type.isEnum() && !type.getName().startsWith("java."),
                 () -> type.getName() + " has no properties to read. Declare a record with one for each field.");
-        PersistentEntity<T, HashProperty> entity = new HashMappingContext().entity(type);
-        List<HashProperty> properties = EntityModels.propertiesOf(entity);
+        HashMappingContext mapping = new HashMappingContext(codecs.redactor());
+        PersistentEntity<T, HashProperty> entity = mapping.entity(type);
+        List<HashProperty> properties = HashMappingContext.propertiesOf(entity);
         Problems problems = new Problems(type, keyspace);
         ShapeRules.checkCreation(entity, properties, problems);
         List<MappedProperty> mapped = new ArrayList<>();
@@ -54,7 +54,6 @@ public record FlatType<T>(List<MappedProperty> properties, Instances<T> instance
                                             .formatted(declared.getSimpleName())));
         }
         problems.throwIfAny();
-        return new FlatType<>(
-                List.copyOf(mapped), new Instances<>(entity, properties, new EntityInstantiators(), codecs.redactor()));
+        return new FlatType<>(List.copyOf(mapped), mapping.instancesOf(entity, HashProperty::isNonNull));
     }
 }

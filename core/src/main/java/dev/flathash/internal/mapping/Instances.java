@@ -13,14 +13,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataRetrievalFailureException;
 import org.springframework.data.mapping.Parameter;
 import org.springframework.data.mapping.PersistentEntity;
 import org.springframework.data.mapping.PersistentPropertyAccessor;
-import org.springframework.data.mapping.model.EntityInstantiators;
 import org.springframework.data.mapping.model.MappingInstantiationException;
 import org.springframework.data.mapping.model.ParameterValueProvider;
 import org.springframework.util.Assert;
@@ -44,27 +42,15 @@ public final class Instances<T> {
 
     Instances(
             PersistentEntity<T, HashProperty> entity,
-            List<HashProperty> properties,
-            EntityInstantiators all,
-            Redactor redactor) {
-        this(entity, properties, all, redactor, HashProperty::isNonNull);
-    }
-
-    /** {@code keepsDefault} tells the properties for which a null stands for the value that the class gives them. */
-    Instances(
-            PersistentEntity<T, HashProperty> entity,
-            List<HashProperty> properties,
-            EntityInstantiators all,
+            Creator<T> creator,
             Redactor redactor,
             Predicate<HashProperty> keepsDefault) {
+        List<HashProperty> properties = HashMappingContext.propertiesOf(entity);
         this.entity = entity;
         this.redactor = redactor;
         this.keepsDefault = new boolean[properties.size()];
-        this.creator = Creator.of(entity, all);
-        this.optionalParameters = Creator.parametersOf(entity).stream()
-                .map(parameter -> requireNonNull(parameter.getName()))
-                .filter(creator::isOptional)
-                .collect(Collectors.toUnmodifiableSet());
+        this.creator = creator;
+        this.optionalParameters = creator.optionalParameters();
         this.properties = properties.toArray(HashProperty[]::new);
         for (int i = 0; i < properties.size(); i++) {
             this.keepsDefault[i] = keepsDefault.test(properties.get(i));

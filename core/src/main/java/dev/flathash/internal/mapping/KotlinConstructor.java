@@ -3,12 +3,12 @@ package dev.flathash.internal.mapping;
 import dev.flathash.internal.text.ValueClasses;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import kotlin.jvm.JvmClassMappingKt;
-import kotlin.reflect.KClass;
+import java.util.Set;
 import kotlin.reflect.KFunction;
 import kotlin.reflect.KParameter;
 import kotlin.reflect.jvm.KCallablesJvm;
@@ -29,6 +29,7 @@ final class KotlinConstructor<T> implements Creator<T> {
     private final Class<T> type;
     private final KFunction<?> function;
     private final List<Argument> arguments = new ArrayList<>();
+    private final Set<String> optionalParameters = new HashSet<>();
 
     private KotlinConstructor(PersistentEntity<T, HashProperty> entity, KFunction<?> function) {
         this.type = entity.getType();
@@ -36,11 +37,10 @@ final class KotlinConstructor<T> implements Creator<T> {
         KCallablesJvm.setAccessible(function, true);
         List<Parameter<Object, HashProperty>> mapped = Creator.parametersOf(entity);
         for (KParameter parameter : function.getParameters()) {
-            arguments.add(new Argument(
-                    parameter,
-                    mapped.get(arguments.size()),
-                    valueClassOf(parameter),
-                    parameter.getType().isMarkedNullable()));
+            arguments.add(new Argument(parameter, mapped.get(arguments.size()), typeOf(parameter)));
+            if (parameter.isOptional()) {
+                optionalParameters.add(parameter.getName());
+            }
         }
     }
 
@@ -51,15 +51,14 @@ final class KotlinConstructor<T> implements Creator<T> {
                 : null;
         boolean special = function != null
                 && function.getParameters().stream()
-                        .anyMatch(parameter -> parameter.isOptional() || valueClassOf(parameter) != null);
+                        .anyMatch(parameter ->
+                                parameter.isOptional() || typeOf(parameter).valueClass() != null);
         return special ? new KotlinConstructor<>(entity, Objects.requireNonNull(function)) : null;
     }
 
     @Override
-    public boolean isOptional(String parameter) {
-        return arguments.stream()
-                .map(Argument::declared)
-                .anyMatch(declared -> declared.isOptional() && parameter.equals(declared.getName()));
+    public Set<String> optionalParameters() {
+        return optionalParameters;
     }
 
     @Override
@@ -85,21 +84,18 @@ final class KotlinConstructor<T> implements Creator<T> {
         }
     }
 
-    private static @Nullable Class<?> valueClassOf(KParameter parameter) {
-        return parameter.getType().getClassifier() instanceof KClass<?> declared && declared.isValue()
-                ? JvmClassMappingKt.getJavaClass(declared)
-                : null;
+    private static KotlinTypes.Declared typeOf(KParameter parameter) {
+        return KotlinTypes.Reflection.declared(parameter.getType());
     }
 
-    private record Argument(
-            KParameter declared,
-            Parameter<Object, HashProperty> mapped,
-            @Nullable Class<?> valueClass,
-            boolean nullable) {
+    private record Argument(KParameter declared, Parameter<Object, HashProperty> mapped, KotlinTypes.Declared type) {
 
         @Nullable
         Object wrap(@Nullable Object value) {
-            return valueClass == null || (value == null && nullable) ? value : ValueClasses.wrap(valueClass, value);
+            Class<?> valueClass = type.valueClass();
+            return valueClass == null || (value == null && type.nullable())
+                    ? value
+                    : ValueClasses.wrap(valueClass, value);
         }
     }
 }

@@ -52,7 +52,7 @@ final class KotlinTypes {
      */
     record Declared(boolean nullable, @Nullable Class<?> valueClass) {}
 
-    private static final class Reflection {
+    static final class Reflection {
 
         static @Nullable Declared typeOf(Field field) {
             KProperty<?> property = ReflectJvmMapping.getKotlinProperty(field);
@@ -71,7 +71,7 @@ final class KotlinTypes {
             return null;
         }
 
-        private static Declared declared(KType type) {
+        static Declared declared(KType type) {
             if (!(type.getClassifier() instanceof KClass<?> declared)) {
                 // A type parameter may stand for a nullable type.
                 return new Declared(true, null);

@@ -2,7 +2,6 @@ package dev.flathash.internal.mapping;
 
 import dev.flathash.Expiry;
 import dev.flathash.HashEntity;
-import dev.flathash.HashRuleViolationException.Rule;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.List;
@@ -41,7 +40,7 @@ final class LifetimeRules {
         long seconds = secondsOfRedisHash(type);
         if (declared.ttl().isEmpty() && seconds <= 0) {
             if (declared.expiry() != Expiry.AFTER_WRITE && property == null && method == null) {
-                problems.add(Rule.MAPPING, null, "has expiry " + declared.expiry() + " but no ttl. Give it one.");
+                problems.add(null, "has expiry " + declared.expiry() + " but no ttl. Give it one.");
             }
             return null;
         }
@@ -76,9 +75,9 @@ final class LifetimeRules {
             if (!NumberUtils.STANDARD_NUMBER_TYPES.contains(
                             ClassUtils.resolvePrimitiveIfNecessary(candidate.valueType()))
                     || KotlinTypes.isOwnValueClass(candidate.valueClass())) {
-                problems.add(Rule.MAPPING, candidate, "is a @TimeToLive, so it must be a number, such as a Long.");
+                problems.add(candidate, "is a @TimeToLive, so it must be a number, such as a Long.");
             } else if (!candidate.equals(found.get(0))) {
-                problems.add(Rule.MAPPING, candidate, "is a second @TimeToLive. Keep one.");
+                problems.add(candidate, "is a second @TimeToLive. Keep one.");
             }
         }
         return found.isEmpty() ? null : found.get(0);

@@ -24,9 +24,14 @@ final class Problems {
                 rule, keyspace, property == null ? null : property.fieldName(), subject(property) + " " + complaint));
     }
 
+    /** Adds a problem under the rule {@code MAPPING}. */
+    void add(@Nullable HashProperty property, String complaint) {
+        add(Rule.MAPPING, property, complaint);
+    }
+
     /** Adds a problem that an earlier release let pass, with the heading of its step in the changelog. */
     void addWithStep(@Nullable HashProperty property, String complaint, String upgradeStep) {
-        add(Rule.MAPPING, property, "%s See \"%s\" in FlatHash's CHANGELOG.md.".formatted(complaint, upgradeStep));
+        add(property, "%s See \"%s\" in FlatHash's CHANGELOG.md.".formatted(complaint, upgradeStep));
     }
 
     /** Adds an annotation that would have no effect. */
@@ -39,7 +44,7 @@ final class Problems {
         try {
             return step.get();
         } catch (IllegalArgumentException ex) {
-            add(Rule.MAPPING, property, "is declared wrongly: " + ex.getMessage() + ".");
+            add(property, "is declared wrongly: " + ex.getMessage() + ".");
             return null;
         }
     }

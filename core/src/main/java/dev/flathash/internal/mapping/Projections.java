@@ -1,6 +1,5 @@
 package dev.flathash.internal.mapping;
 
-import dev.flathash.internal.text.Redactor;
 import java.beans.PropertyDescriptor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -17,7 +16,6 @@ import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.core.ResolvableType;
 import org.springframework.data.mapping.PersistentEntity;
-import org.springframework.data.mapping.model.EntityInstantiators;
 import org.springframework.data.projection.ProjectionFactory;
 import org.springframework.data.projection.SpelAwareProxyProjectionFactory;
 import org.springframework.util.Assert;
@@ -27,25 +25,13 @@ import org.springframework.util.ClassUtils;
 public final class Projections {
 
     private final Class<?> entityType;
-    private final List<HashProperty> entityProperties;
     private final PropertyLookup lookup;
     private final HashMappingContext mapping;
-    private final EntityInstantiators instantiators;
-    private final Redactor redactor;
 
-    Projections(
-            Class<?> entityType,
-            List<HashProperty> entityProperties,
-            PropertyLookup lookup,
-            HashMappingContext mapping,
-            EntityInstantiators instantiators,
-            Redactor redactor) {
+    Projections(Class<?> entityType, PropertyLookup lookup, HashMappingContext mapping) {
         this.entityType = entityType;
-        this.entityProperties = entityProperties;
         this.lookup = lookup;
         this.mapping = mapping;
-        this.instantiators = instantiators;
-        this.redactor = redactor;
     }
 
     public <P> Projection<P> of(Class<P> type) {
@@ -57,7 +43,7 @@ public final class Projections {
 
     private <P> Projection<P> ofClass(Class<P> type) {
         PersistentEntity<P, HashProperty> entity = mapping.entity(type);
-        List<HashProperty> properties = EntityModels.propertiesOf(entity);
+        List<HashProperty> properties = HashMappingContext.propertiesOf(entity);
         Problems problems = new Problems(type, "");
         ShapeRules.checkCreation(entity, properties, problems);
         problems.throwIfAny();
@@ -65,7 +51,7 @@ public final class Projections {
                 .map(property ->
                         matching(type, property.getName(), property.fullType(), lookup.named(property.getName())))
                 .toList();
-        return new Projection<>(sources, new Instances<>(entity, properties, instantiators, redactor)::create);
+        return new Projection<>(sources, mapping.instancesOf(entity, HashProperty::isNonNull)::create);
     }
 
     private <P> Projection<P> ofInterface(Class<P> type) {
@@ -113,6 +99,7 @@ public final class Projections {
                 source,
                 () -> "Projection %s has a property '%s', which %s lacks"
                         .formatted(projection.getName(), name, entityType.getName()));
+        List<HashProperty> entityProperties = HashMappingContext.propertiesOf(mapping.entity(entityType));
         ResolvableType stored = entityProperties.get(source.index()).fullType();
         Assert.isTrue(
                 ClassUtils.resolvePrimitiveIfNecessary(wanted.toClass())

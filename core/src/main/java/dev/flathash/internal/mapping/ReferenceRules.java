@@ -24,24 +24,19 @@ final class ReferenceRules {
 
     private static final Pattern ID_SUFFIX = Pattern.compile("(?<=.)(Id|ID|_id)$");
 
-    private final List<String> words;
-    private final Problems problems;
-
-    ReferenceRules(List<String> words, Problems problems) {
-        this.words = words;
-        this.problems = problems;
-    }
+    private ReferenceRules() {}
 
     static boolean isEntityReference(HashProperty property) {
         return property.isAnnotationPresent(Reference.class)
                 || AnnotatedElementUtils.hasAnnotation(property.getType(), HashEntity.class);
     }
 
-    void check(List<HashProperty> properties, @Nullable HashProperty ownId) {
+    static void check(
+            List<HashProperty> properties, @Nullable HashProperty ownId, List<String> words, Problems problems) {
         Map<String, HashProperty> idByCopy = new HashMap<>();
         for (HashProperty property : properties) {
             String stem = ID_SUFFIX.matcher(property.getName()).replaceFirst("");
-            for (String part : ownedBy(property, stem, property.equals(ownId))) {
+            for (String part : ownedBy(property, stem, property.equals(ownId), words)) {
                 idByCopy.putIfAbsent(plain(stem + part), property);
             }
         }
@@ -65,7 +60,7 @@ final class ReferenceRules {
     }
 
     /** What the entity that a property refers to is known or thought to own; nothing if it refers to none. */
-    private List<String> ownedBy(HashProperty property, String stem, boolean ownId) {
+    private static List<String> ownedBy(HashProperty property, String stem, boolean ownId, List<String> words) {
         IdOf idOf = property.findAnnotation(IdOf.class);
         if (idOf == null) {
             return ownId || stem.equals(property.getName()) ? List.of() : words;

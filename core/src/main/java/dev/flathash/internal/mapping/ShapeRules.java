@@ -49,7 +49,7 @@ final class ShapeRules {
             return candidates.get(0);
         }
         String found = candidates.isEmpty() ? "no id" : "several properties that could be its id";
-        refuse(null, "has " + found + ". Annotate one property with org.springframework.data.annotation.Id.");
+        problems.add(null, "has " + found + ". Annotate one property with org.springframework.data.annotation.Id.");
         return null;
     }
 
@@ -73,7 +73,6 @@ final class ShapeRules {
         InstanceCreatorMetadata<HashProperty> creator = entity.getInstanceCreatorMetadata();
         if (creator == null || Modifier.isAbstract(entity.getType().getModifiers())) {
             problems.add(
-                    Rule.MAPPING,
                     null,
                     "cannot be created. Make it concrete, and give it one constructor, one without parameters, or one"
                             + " with @PersistenceCreator.");
@@ -83,7 +82,6 @@ final class ShapeRules {
             String name = parameter.getName();
             if (name == null || name.startsWith("this$") || ReflectionUtils.findField(entity.getType(), name) == null) {
                 problems.add(
-                        Rule.MAPPING,
                         null,
                         "has a constructor parameter " + (name == null ? "without a name" : "'" + name + "'")
                                 + " that is no property. Name parameters as their properties, compile with -parameters,"
@@ -96,7 +94,6 @@ final class ShapeRules {
             HashProperty hiding = byName.putIfAbsent(property.getName(), property);
             if (hiding != null) {
                 problems.add(
-                        Rule.MAPPING,
                         hiding,
                         "hides a field of %s. Remove or rename one of the two."
                                 .formatted(property.getRequiredField()
@@ -105,7 +102,6 @@ final class ShapeRules {
             }
             if (property.isImmutable() && property.getWither() == null && !entity.isCreatorArgument(property)) {
                 problems.add(
-                        Rule.MAPPING,
                         property,
                         "is final and no constructor parameter, so it cannot be read back. Add it to the constructor,"
                                 + " or mark it @Transient.");
@@ -117,7 +113,6 @@ final class ShapeRules {
                     && !ClassUtils.resolvePrimitiveIfNecessary(parameter.getRawType())
                             .isAssignableFrom(ClassUtils.resolvePrimitiveIfNecessary(property.getType()))) {
                 problems.add(
-                        Rule.MAPPING,
                         property,
                         "is a %s, and its constructor parameter a %s, so it cannot be read back. Give both one type."
                                 .formatted(
@@ -153,15 +148,15 @@ final class ShapeRules {
                 .filter(Boolean::booleanValue)
                 .count();
         if (roles > 1) {
-            refuse(
+            problems.add(
                     property,
                     "can be only one of @Id, @Version, @TimeToLive, @Overflow, and @SingleUse or @ExpiresAfter.");
         }
         if (property.isVersionProperty() && !VERSION_TYPES.contains(property.getType())) {
-            refuse(property, "is a @Version, so it must be a long or an int.");
+            problems.add(property, "is a @Version, so it must be a long or an int.");
         }
         if (!property.isWritable() && !property.isTimeToLive()) {
-            refuse(
+            problems.add(
                     property,
                     "is a @ReadOnlyProperty, which is not supported. Remove the annotation, or read a part of an"
                             + " entity through a projection.");
@@ -171,9 +166,9 @@ final class ShapeRules {
     private void checkName(HashProperty property, String field, Set<String> taken) {
         int bytes = Utf8.encode(field).length;
         if (field.isBlank()) {
-            refuse(property, "has a blank @HashField.");
+            problems.add(property, "has a blank @HashField.");
         } else if (!taken.add(field)) {
-            refuse(
+            problems.add(
                     property,
                     "needs the field " + Utf8.quote(field) + ", as another property does. Rename one with @HashField.");
         } else if (bytes > limits.maxValueBytes()) {
@@ -188,16 +183,12 @@ final class ShapeRules {
 
     private void checkAlias(HashProperty property, String alias, Set<String> taken) {
         if (alias.isBlank() || alias.startsWith("@") || alias.endsWith("@")) {
-            refuse(property, "has an alias that is blank, or starts or ends with @ as FlatHash's own fields do.");
+            problems.add(property, "has an alias that is blank, or starts or ends with @ as FlatHash's own fields do.");
         } else if (!taken.add(alias)) {
-            refuse(
+            problems.add(
                     property,
                     "has the alias %s, which is already a field or an alias. Use each name once."
                             .formatted(Utf8.quote(alias)));
         }
-    }
-
-    private void refuse(@Nullable HashProperty property, String complaint) {
-        problems.add(Rule.MAPPING, property, complaint);
     }
 }

@@ -1,5 +1,7 @@
 package dev.flathash.internal.near;
 
+import dev.flathash.Expiry;
+import dev.flathash.HashEntity;
 import dev.flathash.NearCache;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.entity.EntityReads;
@@ -8,6 +10,7 @@ import dev.flathash.internal.keys.Keyspace;
 import dev.flathash.internal.store.KeyListener;
 import dev.flathash.internal.store.Tracker;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,6 +39,23 @@ public final class NearCaches implements KeyListener, AutoCloseable {
     public NearCaches(HashContext context, byte @Nullable [] hidden) {
         this.hidden = hidden;
         this.context = context;
+    }
+
+    /** Checks a {@link NearCache}, on every backend, so that a mistake shows before the type meets Redis. */
+    public static List<String> check(Class<?> type, HashEntity entity) {
+        NearCache declared = AnnotatedElementUtils.findMergedAnnotation(type, NearCache.class);
+        if (declared == null) {
+            return List.of();
+        }
+        List<String> problems = new ArrayList<>();
+        if (declared.maxEntries() < 1) {
+            problems.add("has a @NearCache of %d entries. Allow at least one.".formatted(declared.maxEntries()));
+        }
+        if (entity.expiry() == Expiry.AFTER_ACCESS) {
+            problems.add("is @NearCache and expires AFTER_ACCESS, but a read from the JVM cannot renew a lifetime."
+                    + " Remove one of the two.");
+        }
+        return problems;
     }
 
     /**

@@ -5,8 +5,7 @@ import dev.flathash.Increment;
 import dev.flathash.ShardedMap;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.context.KeyspaceContext;
-import dev.flathash.internal.counter.CounterIncrementer;
-import dev.flathash.internal.keys.Keyspace;
+import dev.flathash.internal.counter.CounterIncrement;
 import dev.flathash.internal.keys.Keyspaces;
 import dev.flathash.internal.mapping.MappedProperty;
 import dev.flathash.internal.rules.RuleSettings;
@@ -15,8 +14,8 @@ import dev.flathash.internal.script.Lifetime;
 import dev.flathash.internal.script.StartRange;
 import dev.flathash.internal.store.Batcher;
 import dev.flathash.internal.store.Batches;
+import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.store.WriteResult;
-import dev.flathash.internal.telemetry.Observer;
 import dev.flathash.internal.telemetry.Outcome;
 import dev.flathash.internal.text.Codec;
 import java.util.ArrayList;
@@ -38,11 +37,10 @@ public final class DefaultShardedMap<K, V> implements ShardedMap<K, V> {
 
     private final Codec keys;
     private final Codec values;
-    private final Observer observer;
-    private final Keyspace keyspace;
+    private final HashStore store;
+    private final KeyspaceContext scope;
     private final Layout layout;
     private final Shards shards;
-    private final CounterIncrementer incrementer;
 
     public DefaultShardedMap(
             String name,
@@ -56,13 +54,10 @@ public final class DefaultShardedMap<K, V> implements ShardedMap<K, V> {
         this.keys = context.codecs().require(keyType, "the key of a map");
         this.values = context.codecs().require(valueType, "the value of a map");
         Layout.Plan plan = Layout.Plan.of(expectedEntries, options.limits().maxFields());
-        KeyspaceContext scope =
-                context.claim("map:" + Keyspaces.checkName(name), "a sharded map", options.limits(), false);
-        this.observer = scope.observer();
-        this.keyspace = scope.keyspace();
-        this.layout = new Layout(context.store(), context.clock(), keyspace, plan);
-        this.shards = new Shards(context.store(), scope.rules(), layout);
-        this.incrementer = new CounterIncrementer(context.store(), scope, false);
+        this.store = context.store();
+        this.scope = context.claim("map:" + Keyspaces.checkName(name), "a sharded map", options.limits(), false);
+        this.layout = new Layout(store, context.clock(), scope.keyspace(), plan);
+        this.shards = new Shards(store, scope.rules(), layout);
         layout.open();
     }
 
@@ -72,7 +67,7 @@ public final class DefaultShardedMap<K, V> implements ShardedMap<K, V> {
     }
 
     public boolean isStoredAt(byte[] key) {
-        return keyspace.contains(key);
+        return scope.keyspace().contains(key);
     }
 
     /** Throws unless an entry of another hash, copied as it is, would fit, be found and be read here. */
@@ -84,13 +79,13 @@ public final class DefaultShardedMap<K, V> implements ShardedMap<K, V> {
     @Override
     public Optional<V> get(K key) {
         byte[] field = field(key);
-        return observer.observe(
-                "get", () -> value(field, shards.getAll(List.of(field)).get(0)), Outcome::found);
+        return scope.observer()
+                .observe("get", () -> value(field, shards.getAll(List.of(field)).get(0)), Outcome::found);
     }
 
     @Override
     public Map<K, V> getAll(Iterable<? extends K> wanted) {
-        return observer.observe("getAll", () -> {
+        return scope.observer().observe("getAll", () -> {
             Map<K, V> found = new LinkedHashMap<>();
             Batches.<K>forEach(wanted, batch -> {
                 List<byte[]> fields = batch.stream().map(this::field).toList();
@@ -107,7 +102,7 @@ public final class DefaultShardedMap<K, V> implements ShardedMap<K, V> {
     @Override
     public void put(K key, V value) {
         Shards.Entry entry = entry(key, value);
-        observer.observe("put", () -> shards.put(entry, true));
+        scope.observer().observe("put", () -> shards.put(entry, true));
     }
 
     @Override
@@ -118,7 +113,7 @@ public final class DefaultShardedMap<K, V> implements ShardedMap<K, V> {
             entry(key, value);
             given.add(Map.entry(key, value));
         });
-        observer.observe("putAll", () -> {
+        scope.observer().observe("putAll", () -> {
             Iterator<Shards.Entry> encoded =
                     Batches.map(given.iterator(), each -> entry(each.getKey(), each.getValue()));
             List<WriteResult<Boolean>> results = shards.putAll(given.size(), encoded, true);
@@ -143,18 +138,19 @@ public final class DefaultShardedMap<K, V> implements ShardedMap<K, V> {
         byte[] field = field(key);
         layout.check();
         StartRange allowed = StartRange.of(delta, bounds).and(StartRange.of(delta, range));
-        return incrementer.increment(layout.keyOf(field), field, delta, allowed, Lifetime.NONE);
+        return new CounterIncrement(scope, layout.keyOf(field), field, delta, allowed, Lifetime.NONE, false)
+                .send(store);
     }
 
     @Override
     public boolean remove(K key) {
         byte[] field = field(key);
-        return observer.observe("remove", () -> shards.removeAll(List.of(field)) == 1, Outcome::found);
+        return scope.observer().observe("remove", () -> shards.removeAll(List.of(field)) == 1, Outcome::found);
     }
 
     @Override
     public long removeAll(Iterable<? extends K> unwanted) {
-        return observer.observe("removeAll", () -> {
+        return scope.observer().observe("removeAll", () -> {
             AtomicLong removed = new AtomicLong();
             Batches.<K>forEach(
                     unwanted,
@@ -173,15 +169,15 @@ public final class DefaultShardedMap<K, V> implements ShardedMap<K, V> {
 
     @SuppressWarnings("unchecked") // The codecs are those of K and V.
     private Optional<Map.Entry<K, V>> read(byte[] shard, byte[] field, byte[] stored) {
-        return Optional.ofNullable((V) values.decode(stored, shard, field, keyspace.redactor()))
-                .map(value -> Map.entry((K) keys.decodeName(field, shard, keyspace.redactor()), value));
+        return Optional.ofNullable((V) values.decode(stored, shard, field, store.redactor()))
+                .map(value -> Map.entry((K) keys.decodeName(field, shard, store.redactor()), value));
     }
 
     @SuppressWarnings("unchecked") // The codec is that of V.
     private Optional<V> value(byte[] field, byte @Nullable [] stored) {
         return stored == null
                 ? Optional.empty()
-                : Optional.ofNullable((V) values.decode(stored, layout.keyOf(field), field, keyspace.redactor()));
+                : Optional.ofNullable((V) values.decode(stored, layout.keyOf(field), field, store.redactor()));
     }
 
     private byte[] field(K key) {

@@ -6,7 +6,7 @@ import dev.flathash.Increment;
 import dev.flathash.internal.context.HashContext;
 import dev.flathash.internal.context.KeyspaceContext;
 import dev.flathash.internal.counter.CounterFields;
-import dev.flathash.internal.counter.CounterIncrementer;
+import dev.flathash.internal.counter.CounterIncrement;
 import dev.flathash.internal.keys.Keyspace;
 import dev.flathash.internal.keys.Keyspaces;
 import dev.flathash.internal.rules.RuleSettings;
@@ -38,7 +38,6 @@ public final class PeriodStatistics implements HashStatistics {
     private final long retentionMillis;
     private final CounterFields<String> fields;
     private final KeyspaceContext scope;
-    private final CounterIncrementer incrementer;
 
     public PeriodStatistics(
             String name,
@@ -55,19 +54,17 @@ public final class PeriodStatistics implements HashStatistics {
         this.fields = new CounterFields<>(
                 context.codecs().require(String.class, "the name of a counter"), context.redactor());
         this.scope = context.claim("stat:" + Keyspaces.checkName(name), "statistics", options.limits(), true);
-        this.incrementer = new CounterIncrementer(context.store(), scope, false);
     }
 
     @Override
     public Increment increment(Object subject, String counter, long delta) {
         Instant now = context.clock().instant();
         long left = periods.endOf(now).toEpochMilli() - now.toEpochMilli() + retentionMillis;
-        return incrementer.increment(
-                scope.keyspace().key(labelled(encode(subject), periods.labelOf(now))),
-                fields.encode(counter),
-                delta,
-                StartRange.of(delta, Bounds.none()),
-                new Lifetime(left, false));
+        byte[] key = scope.keyspace().key(labelled(encode(subject), periods.labelOf(now)));
+        StartRange allowed = StartRange.of(delta, Bounds.none());
+        return new CounterIncrement(
+                        scope, key, fields.encode(counter), delta, allowed, new Lifetime(left, false), false)
+                .send(context.store());
     }
 
     @Override

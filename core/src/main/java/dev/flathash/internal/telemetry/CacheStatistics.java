@@ -16,20 +16,4 @@ public class CacheStatistics {
     public long size() {
         return -1;
     }
-
-    public long hits() {
-        return hits.sum();
-    }
-
-    public long misses() {
-        return misses.sum();
-    }
-
-    public long puts() {
-        return puts.sum();
-    }
-
-    public long evictions() {
-        return evictions.sum();
-    }
 }

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.flathash.ExpiresAfter;
 import dev.flathash.Expiry;
-import dev.flathash.HashConversions;
 import dev.flathash.HashEntity;
 import dev.flathash.HashField;
 import dev.flathash.HashRuleViolationException;
@@ -16,10 +15,9 @@ import dev.flathash.HashRuleViolationException.Rule;
 import dev.flathash.IdOf;
 import dev.flathash.Overflow;
 import dev.flathash.Snapshot;
+import dev.flathash.contract.Application;
 import dev.flathash.internal.mapping.EntityShapeException.Problem;
 import dev.flathash.internal.rules.RuleSettings;
-import dev.flathash.internal.text.Codecs;
-import dev.flathash.internal.text.Redactor;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -36,13 +34,8 @@ class ShapeRulesTest {
     private final EntityModels models = models(RuleSettings.DEFAULTS);
 
     private static EntityModels models(RuleSettings rules) {
-        return new EntityModels(
-                new Codecs(new HashConversions(List.of()), new Redactor("", false)),
-                rules,
-                text -> text.replace("${ttl}", "2d"),
-                "",
-                false,
-                null);
+        Application application = new Application(null).rules(rules).placeholders(text -> text.replace("${ttl}", "2d"));
+        return new EntityModels(application.context(), (type, entity) -> List.of());
     }
 
     private List<Problem> problemsOf(Class<?> type) {
