@@ -5,12 +5,15 @@ import static dev.flathash.contract.Jobs.problems;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.flathash.AtomicWrite;
 import dev.flathash.Expiry;
 import dev.flathash.HashEntity;
 import dev.flathash.HashField;
 import dev.flathash.HashIndex;
 import dev.flathash.HashRepository;
+import dev.flathash.Hashes;
 import dev.flathash.Overflow;
+import dev.flathash.Update;
 import dev.flathash.contract.Application;
 import dev.flathash.contract.Contract;
 import dev.flathash.contract.CountingBackend;
@@ -27,6 +30,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -70,6 +74,19 @@ class FormerOverflowTest extends Contract {
             @Id long id,
             @Version long version,
             @HashIndex(HashIndex.Kind.UNIQUE) String bio) {}
+
+    @HashEntity("page")
+    record OldPage(
+            @Id long id, @Overflow String title, @Overflow String text) {}
+
+    @HashEntity("page")
+    record Page(@Id long id, String title, String text) {}
+
+    @HashEntity("author")
+    record Author(@Id String id, String name, @Overflow String bio) {}
+
+    @HashEntity("reader")
+    record Reader(@Id String id, String bio) {}
 
     private HashRepository<User> users;
     private HashRepository<Old> old;
@@ -121,6 +138,44 @@ class FormerOverflowTest extends Contract {
             assertThat(store.hash("user:1")).isEqualTo(expected);
             assertThat(store.keys()).doesNotContain(STRING);
         });
+    }
+
+    @Test
+    void aWriteThatSetsOnePropertyAndRemovesAnotherLeavesNoStringOfEither() {
+        HashRepository<OldPage> oldPages = another().hashes().repository(OldPage.class);
+        HashRepository<Page> pages = hashes.repository(Page.class);
+        Page page = new Page(1, null, "new");
+        Consumer<Update<Page>> changes =
+                u -> u.unset(Page::title).set(Page::text).to("new");
+
+        for (OldPage stored :
+                List.of(new OldPage(1, LONG, "old"), new OldPage(1, "old", LONG), new OldPage(1, LONG, LONG))) {
+            for (Runnable write : List.<Runnable>of(
+                    () -> pages.save(page),
+                    () -> pages.saveAll(List.of(page)),
+                    () -> pages.update(1, changes),
+                    () -> hashes.atomically(w -> w.save(page)),
+                    () -> hashes.atomically(w -> w.update(Page.class, 1, changes)))) {
+                oldPages.save(stored);
+                write.run();
+                assertThat(store.hash("page:1")).isEqualTo(Map.of("id", "1", "text", "new"));
+                assertThat(store.keys()).containsExactlyInAnyOrder("page:1", "user:1", STRING);
+            }
+        }
+    }
+
+    @Test
+    void theCurrentMarkerOfOneTypeIsNotTakenForAFormerOneOfAnother() {
+        CountingBackend backend = new CountingBackend(store.backend()).onThisThread();
+        Hashes counted = new Application(backend).hashes();
+        Consumer<AtomicWrite> both =
+                w -> w.save(new Author("{s}1", "Ada", LONG)).save(new Reader("{s}2", "short"));
+        counted.atomically(both);
+        long trips = backend.tripCount();
+
+        assertThat(counted.atomically(both).applied()).isTrue();
+
+        assertThat(backend.tripCount()).isEqualTo(trips + 1);
     }
 
     @Test

@@ -53,25 +53,15 @@ public final class Aliases implements FieldResolver {
         if (needed.isEmpty() && !anyHasAliases) {
             return call;
         }
-        List<byte[]> aliases = new ArrayList<>();
-        List<byte[]> markers = new ArrayList<>();
-        List<byte[]> marked = new ArrayList<>();
+        ScriptCall resolved = anyHasAliases ? withAliases(call) : call;
+        // Each type has a prelude of its own, as its former marker may be a current one of another type.
         for (FormerFields type : types) {
-            List<Integer> hashes = hashesOf(type, call);
-            if (!hashes.isEmpty()) {
-                type.addAliases(hashes, aliases);
-                if (type.addMarkers(needed, markers)) {
-                    hashes.forEach(i -> marked.add(Utf8.encode(i + 1)));
-                }
+            List<byte[]> markers = type.markersIn(hashesOf(type, call), needed);
+            if (!markers.isEmpty()) {
+                resolved = resolved.after(MARKERS, List.of(), markers).ifDeclined(() -> withStrings(call));
             }
         }
-        ScriptCall renaming = aliases.isEmpty() ? call : afterFields(call, List.of(), aliases);
-        if (markers.isEmpty()) {
-            return renaming;
-        }
-        marked.add(Utf8.encode(markers.size()));
-        markers.addAll(marked);
-        return renaming.after(MARKERS, List.of(), markers).ifDeclined(() -> withStrings(call));
+        return resolved;
     }
 
     @Override
@@ -89,6 +79,14 @@ public final class Aliases implements FieldResolver {
     public @Nullable Reply resolve(EntityModel<?> model, byte[][] fields, Reply reply) {
         FormerFields formers = byClass.get(model.type());
         return formers == null || reply.failure() != null ? reply : formers.resolve(reply, fields.length);
+    }
+
+    private ScriptCall withAliases(ScriptCall call) {
+        List<byte[]> arguments = new ArrayList<>();
+        for (FormerFields type : types) {
+            type.addAliases(type.hasAliases() ? hashesOf(type, call) : List.of(), arguments);
+        }
+        return arguments.isEmpty() ? call : afterFields(call, List.of(), arguments);
     }
 
     private ScriptCall withStrings(ScriptCall call) {

@@ -114,20 +114,26 @@ final class FormerFields {
         return true;
     }
 
-    /** Adds the markers to look for, and tells whether there are any. A rename depends on all of them. */
-    boolean addMarkers(Markers needed, List<byte[]> markers) {
-        int before = markers.size();
+    /** The arguments of {@code former-markers.lua}, or none if it is not needed. A rename depends on all markers. */
+    List<byte[]> markersIn(List<Integer> hashes, Markers needed) {
+        if (hashes.isEmpty()) {
+            return List.of();
+        }
+        List<byte[]> arguments = new ArrayList<>();
         for (Former former : formers) {
             if (former.marks() != null && (hasAliases() || needed.include(former.property()))) {
-                markers.add(former.field());
+                arguments.add(former.field());
             }
         }
-        return markers.size() > before;
+        int markers = arguments.size();
+        hashes.forEach(i -> arguments.add(Utf8.encode(i + 1)));
+        arguments.add(Utf8.encode(markers));
+        return markers == 0 ? List.of() : arguments;
     }
 
-    /** Adds a group of {@code former-fields.lua} for the aliases of some hashes, if the class has any. */
+    /** Adds a group of {@code former-fields.lua} for the aliases of some hashes, if there are any. */
     void addAliases(List<Integer> hashes, List<byte[]> arguments) {
-        if (hasAliases()) {
+        if (!hashes.isEmpty()) {
             beginGroup(hashes, aliases, arguments);
             aliases.forEach(
                     alias -> Collections.addAll(arguments, alias.property().field(), NONE, NONE));
