@@ -278,6 +278,18 @@ class OnceTest extends Contract {
     }
 
     @Test
+    void underAShortValueLimitTheCallersOwnBoundsAreStillRecorded() {
+        HashCounters<String> tiny = hashes.counters(
+                "tiny", String.class, options -> options.maxValueBytes(2).bounds(Bounds.atLeast(0)));
+        Consumer<AtomicWrite> debit = write -> write.once("r1").increment(tiny, 1, "a", -5);
+
+        assertThat(hashes.atomically(debit)).hasToString("refused at step 0: OUT_OF_BOUNDS");
+        tiny.increment(1, "a", 10);
+
+        assertThat(hashes.atomically(debit)).hasToString("refused at step 0: OUT_OF_BOUNDS (replayed)");
+    }
+
+    @Test
     void anyTextIsARequestIdAndAnyKeyCanHaveAReceipt() {
         for (String id : List.of("plain", "a}b", "{}", "a\nb*")) {
             accounts.save(new Account(id, 0, null));

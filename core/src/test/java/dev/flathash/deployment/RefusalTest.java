@@ -111,6 +111,20 @@ class RefusalTest {
     }
 
     @Test
+    void aDeniedFirstWriteLeavesNothing() {
+        shop.accounts.save(Account.empty("ada"));
+        client.call("ACL", "SETUSER", "default", "-hincrby");
+
+        assertThatExceptionOfType(PermissionDeniedDataAccessException.class)
+                .isThrownBy(() -> shop.hashes.atomically(write -> write.once("r1")
+                        .increment(Account.class, "ada", Account::points, 1)
+                        .insert(Account.empty("bob"))));
+
+        assertThat(client.keys("*receipt*")).isEmpty();
+        assertThat(shop.accounts.scan()).containsExactly(Account.empty("ada"));
+    }
+
+    @Test
     void atMaxmemoryAMapCanBeOpenedAndOneThatLostItsRecordCanBeEmptied() {
         StoppedClock clock = new StoppedClock("2024-05-01T00:00Z");
         Hashes hashes = shop.application.clock(clock).hashes();
