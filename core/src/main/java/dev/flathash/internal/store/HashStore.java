@@ -100,13 +100,12 @@ public final class HashStore {
         return millis < 0 ? Optional.empty() : Optional.of(Duration.ofMillis(millis));
     }
 
-    /** Runs a script. After {@code NOSCRIPT} nothing has run, so it is safe to send the call again with its source. */
+    /** Runs a script, and sends its source if the store does not know it. */
     public Reply run(ScriptCall call) {
-        Command command = call.byDigest();
-        Object reply = sendAndReport(List.of(command)).get(0);
-        Reply answer = isNoScript(reply) ? sendAll(List.of(call.bySource())).get(0) : reply(reply, command);
-        ScriptCall fallback = call.fallbackAfter(answer);
-        return fallback == null ? answer : run(fallback);
+        Command command = call.command();
+        Object answer = sendAndReport(List.of(command)).get(0);
+        ScriptCall next = call.nextAfter(answer);
+        return next == null ? reply(answer, command) : run(next);
     }
 
     /** Runs scripts, in any order. Each reply may hold a failure of its own. */
@@ -130,7 +129,7 @@ public final class HashStore {
         List<Reply> replies = runAll(calls, commands -> tracker.sendAll(commands, watches::put));
         return IntStream.range(0, calls.size())
                 .mapToObj(i -> new Tracker.Watched(
-                        replies.get(i), watches.getOrDefault(calls.get(i).firstKey(), Watch.NONE)))
+                        replies.get(i), watches.getOrDefault(calls.get(i).keys().get(0), Watch.NONE)))
                 .toList();
     }
 
@@ -139,41 +138,28 @@ public final class HashStore {
             return List.of();
         }
         List<Command> commands = new ArrayList<>(calls.size());
-        calls.forEach(call -> commands.add(call.byDigest()));
+        calls.forEach(call -> commands.add(call.command()));
         List<@Nullable Object> answers = roundTrip.apply(commands);
         List<Reply> replies = new ArrayList<>(calls.size());
-        Map<Integer, Command> bySource = new LinkedHashMap<>();
+        Map<Integer, ScriptCall> again = new LinkedHashMap<>();
         for (int i = 0; i < calls.size(); i++) {
             replies.add(reply(answers.get(i), commands.get(i)));
-            if (isNoScript(answers.get(i))) {
-                bySource.put(i, calls.get(i).bySource());
+            ScriptCall next = calls.get(i).nextAfter(answers.get(i));
+            if (next != null) {
+                again.put(i, next);
             }
         }
-        replace(replies, bySource, again -> sendAll(again, roundTrip));
-
-        Map<Integer, ScriptCall> fallbacks = new LinkedHashMap<>();
-        for (int i = 0; i < calls.size(); i++) {
-            ScriptCall fallback = calls.get(i).fallbackAfter(replies.get(i));
-            if (fallback != null) {
-                fallbacks.put(i, fallback);
-            }
+        if (!again.isEmpty()) {
+            Iterator<Reply> later =
+                    runAll(List.copyOf(again.values()), roundTrip).iterator();
+            again.keySet().forEach(position -> replies.set(position, later.next()));
         }
-        replace(replies, fallbacks, again -> runAll(again, roundTrip));
         return replies;
-    }
-
-    /** Replaces the replies at some positions with those to other requests. */
-    private static <R> void replace(
-            List<Reply> replies, Map<Integer, R> requests, Function<List<R>, List<Reply>> send) {
-        if (!requests.isEmpty()) {
-            Iterator<Reply> answers = send.apply(List.copyOf(requests.values())).iterator();
-            requests.keySet().forEach(position -> replies.set(position, answers.next()));
-        }
     }
 
     /** Has a small hash read whole, in the round trip of the next script. The action runs on that caller's thread. */
     public void readWithNextScript(byte[] key, Consumer<Reply> action) {
-        extraRead.set(new ExtraRead(read(Utf8.encode("HGETALL"), key), action));
+        extraRead.set(new ExtraRead(read(HGETALL, key), action));
     }
 
     /** The ids of a cluster's masters, which a failover changes. Empty for any other store. */
@@ -352,10 +338,6 @@ public final class HashStore {
     Reply reply(@Nullable Object answer, Command command) {
         return new Reply(
                 answer instanceof Failure failure ? Failures.translate(failure, command, redactor) : answer, redactor);
-    }
-
-    private static boolean isNoScript(@Nullable Object answer) {
-        return answer instanceof Failure.Rejected rejected && rejected.error().startsWith("NOSCRIPT");
     }
 
     private record ExtraRead(Command command, Consumer<Reply> action) {}

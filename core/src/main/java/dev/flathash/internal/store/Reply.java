@@ -48,11 +48,6 @@ public final class Reply {
         }
     }
 
-    /** Some connections give a status as bytes. */
-    boolean isStatus(String status) {
-        return (value instanceof String || value instanceof byte[]) && text().equals(status);
-    }
-
     public boolean isNull() {
         return value() == null;
     }

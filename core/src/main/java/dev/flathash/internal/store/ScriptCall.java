@@ -2,16 +2,18 @@ package dev.flathash.internal.store;
 
 import dev.flathash.internal.text.Utf8;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A script with its keys, to which arguments are added in order. */
+/** A script with its keys, to which arguments are added in order. It belongs to one thread. */
 public final class ScriptCall {
 
     private static final byte[] EVAL = Utf8.encode("EVAL");
     private static final byte[] EVALSHA = Utf8.encode("EVALSHA");
+    private static final byte[] DECLINED = Utf8.encode("DECLINED");
     private static final byte[] EMPTY = {};
 
     private final Script script;
@@ -23,6 +25,7 @@ public final class ScriptCall {
     private List<byte[]> declared;
 
     private boolean durable;
+    private boolean withSource;
     private @Nullable Supplier<ScriptCall> fallback;
 
     ScriptCall(Script script, List<byte[]> keys, boolean writes) {
@@ -108,28 +111,27 @@ public final class ScriptCall {
         return keys;
     }
 
-    /** Returns the call to send after a reply, or null if the reply stands. */
+    /**
+     * Returns the call to send after an answer, or null if the answer stands. After {@code NOSCRIPT} nothing has run,
+     * so it is safe to send this call once more, with its source.
+     */
     @Nullable
-    ScriptCall fallbackAfter(Reply reply) {
-        return fallback != null && reply.isStatus("DECLINED") ? fallback.get() : null;
+    ScriptCall nextAfter(@Nullable Object answer) {
+        withSource = !withSource
+                && answer instanceof Failure.Rejected rejected
+                && rejected.error().startsWith("NOSCRIPT");
+        return withSource ? this : fallback != null && isDeclined(answer) ? fallback.get() : null;
     }
 
-    byte[] firstKey() {
-        return keys.get(0);
+    /** Some connections give a status as bytes. */
+    private static boolean isDeclined(@Nullable Object answer) {
+        return answer instanceof byte[] bytes ? Arrays.equals(bytes, DECLINED) : "DECLINED".equals(answer);
     }
 
-    Command byDigest() {
-        return command(EVALSHA, script.digest());
-    }
-
-    Command bySource() {
-        return command(EVAL, script.source());
-    }
-
-    private Command command(byte[] name, byte[] code) {
+    Command command() {
         byte[][] words = new byte[3 + declared.size() + arguments.size()][];
-        words[0] = name;
-        words[1] = code;
+        words[0] = withSource ? EVAL : EVALSHA;
+        words[1] = withSource ? script.source() : script.digest();
         words[2] = Utf8.encode(declared.size());
         for (int i = 0; i < declared.size(); i++) {
             words[3 + i] = declared.get(i);
