@@ -38,7 +38,7 @@ public final class Deletes<T> {
             return false;
         }
         ChangeBuilder change = type.deletion(address);
-        new Versions<>(model).expect(values, change);
+        type.versions().expect(values, change);
         boolean deleted = repository
                 .operations()
                 .writeAll(List.of(change.build()))

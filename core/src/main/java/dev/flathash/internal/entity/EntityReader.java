@@ -267,11 +267,6 @@ public final class EntityReader<T> {
     /** An entity as it was read, with the means to write only if it is still so. */
     public record Seen<T>(T entity, Selection selection, Reply reply) {
 
-        /** Makes a change fail if any field that was read has changed. */
-        void expect(ChangeBuilder change) {
-            selection.expect(reply, change);
-        }
-
         /** Makes a change fail if this property has changed. */
         public void expect(MappedProperty property, ChangeBuilder change) {
             selection.expect(property, reply, change);

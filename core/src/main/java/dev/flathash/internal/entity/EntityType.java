@@ -9,7 +9,6 @@ import dev.flathash.internal.mapping.EntitySchema;
 import dev.flathash.internal.mapping.MappedProperty;
 import dev.flathash.internal.script.Lifetime;
 import dev.flathash.internal.text.Utf8;
-import java.time.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,7 +19,9 @@ public record EntityType<T>(
         KeyspaceContext scope,
         Addresses addresses,
         Lifetime lifetime,
-        Clock clock,
+        Lifetimes lifetimes,
+        Versions<T> versions,
+        Auditing<T> auditing,
         FieldResolver fields) {
 
     /** Registers the type's keyspace. */
@@ -46,7 +47,9 @@ public record EntityType<T>(
                 scope,
                 new Addresses(model, scope.keyspace(), context.store()),
                 lifetime,
-                context.clock(),
+                new Lifetimes(model.ownLifetime(), lifetime),
+                new Versions<>(model),
+                new Auditing<>(model, context.clock()),
                 fields);
     }
 
@@ -58,14 +61,6 @@ public record EntityType<T>(
         return lifetime.isDeclared() || model.ownLifetime() != null ? model.overflowing() : List.of();
     }
 
-    public Lifetimes lifetimes() {
-        return new Lifetimes(model.ownLifetime(), lifetime);
-    }
-
-    Auditing<T> auditing() {
-        return new Auditing<>(model, clock);
-    }
-
     /** Starts a change that may create the entity. */
     public ChangeBuilder upsert(Address address, Change.Intent intent) {
         return new ChangeBuilder(this, address, intent, lifetime);
@@ -74,7 +69,7 @@ public record EntityType<T>(
     /** Starts a change that is refused if the entity is absent. */
     ChangeBuilder update(Address address) {
         ChangeBuilder change = new ChangeBuilder(this, address, Change.Intent.UPDATE, lifetime);
-        lifetimes().renew(change);
+        lifetimes.renew(change);
         return change;
     }
 

@@ -28,16 +28,10 @@ public final class Increments<T> {
 
     private final EntityType<T> type;
     private final EntityModel<T> model;
-    private final Versions<T> versions;
-    private final Lifetimes lifetimes;
-    private final Auditing<T> auditing;
 
     public Increments(EntityType<T> type) {
         this.type = type;
         this.model = type.model();
-        this.versions = new Versions<>(model);
-        this.lifetimes = type.lifetimes();
-        this.auditing = type.auditing();
     }
 
     public Write<Increment> increment(
@@ -60,7 +54,7 @@ public final class Increments<T> {
         Addition addition = new Addition(type.scope().rules(), address.key(), property.field(), delta, allowed);
 
         ChangeBuilder change = change(address, property);
-        others.addTo(change, lifetimes);
+        others.addTo(change, type.lifetimes());
         return write(change, property, addition, addition::interpret);
     }
 
@@ -80,7 +74,7 @@ public final class Increments<T> {
             MappedProperty property,
             NumberAddition addition,
             Function<ScriptResult, R> interpreter) {
-        auditing.touch(change, property);
+        type.auditing().touch(change, property);
         DeclaredDefault declared = property.declaredDefault();
         if (declared == null) {
             change.add(new Edit.Add(property, addition, null));
@@ -108,7 +102,7 @@ public final class Increments<T> {
         if (property.lifetime() != null) {
             change.step(Step.LIVES, property.field(), property.lifetime());
         }
-        versions.raise(change);
+        type.versions().raise(change);
         return change;
     }
 
@@ -119,7 +113,7 @@ public final class Increments<T> {
                     model.describe(property) + " cannot be incremented, as it is @Overflow or has a converter");
         }
         Assert.isTrue(
-                !lifetimes.isProperty(property),
+                !type.lifetimes().isProperty(property),
                 () -> model.describe(property) + " is a @TimeToLive, and cannot be incremented. Set it with update.");
         return property;
     }

@@ -29,7 +29,7 @@ public final class Saves<T> {
     public Saves(EntityType<T> type) {
         this.type = type;
         this.model = type.model();
-        this.versions = new Versions<>(model);
+        this.versions = type.versions();
         this.lifetimes = type.lifetimes();
         this.auditing = type.auditing();
         this.evictable = type.evictable();

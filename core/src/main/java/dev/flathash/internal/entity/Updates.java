@@ -27,7 +27,7 @@ public final class Updates<T> {
     public Updates(EntityType<T> type) {
         this.type = type;
         this.model = type.model();
-        this.versions = new Versions<>(model);
+        this.versions = type.versions();
         this.lifetimes = type.lifetimes();
         this.auditing = type.auditing();
     }
@@ -88,7 +88,7 @@ public final class Updates<T> {
         if (!changed) {
             return new Modification<>(null, () -> versions.applyTo(result, before));
         }
-        seen.expect(change);
+        seen.selection().expect(seen.reply(), change);
         versions.carryOver(before, after);
         versions.advance(after, change);
         lifetimes.modify(result, after, change);
