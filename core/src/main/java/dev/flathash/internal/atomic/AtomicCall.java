@@ -10,7 +10,6 @@ import dev.flathash.internal.entity.Retry;
 import dev.flathash.internal.entity.WriteSet;
 import dev.flathash.internal.retry.Ticker;
 import dev.flathash.internal.rules.Addition;
-import dev.flathash.internal.rules.Verdict;
 import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.script.ScriptResult;
 import dev.flathash.internal.script.Tag;
@@ -145,7 +144,7 @@ final class AtomicCall implements WriteSet {
             if (steps.get(i) instanceof EntityStep step) {
                 step.pending().settle(result);
             } else if (steps.get(i) instanceof CounterStep step
-                    && step.increment().judge(result) == Verdict.RETRY) {
+                    && step.increment().needsRetry(result)) {
                 retry = Retry.AT_ONCE;
             }
         }

@@ -4,7 +4,6 @@ import dev.flathash.Increment;
 import dev.flathash.internal.context.KeyspaceContext;
 import dev.flathash.internal.rules.Addition;
 import dev.flathash.internal.rules.FieldLimit;
-import dev.flathash.internal.rules.Verdict;
 import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.script.Lifetime;
 import dev.flathash.internal.script.ScriptResult;
@@ -63,7 +62,7 @@ public final class CounterIncrement {
         ScriptResult result;
         do {
             result = ScriptResult.of(store.run(addTo(INCREMENT.call(key()))));
-        } while (judge(result) == Verdict.RETRY);
+        } while (needsRetry(result));
         return addition.interpret(result);
     }
 
@@ -74,12 +73,12 @@ public final class CounterIncrement {
                 .with(removedFrom);
     }
 
-    public Verdict judge(ScriptResult result) {
+    public boolean needsRetry(ScriptResult result) {
         Addition wider = addition.retryAfter(result);
         if (wider != null) {
             addition = wider;
-            return Verdict.RETRY;
+            return true;
         }
-        return limit.judge(result);
+        return limit.needsRetry(result);
     }
 }

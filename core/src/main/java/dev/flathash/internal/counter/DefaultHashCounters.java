@@ -10,7 +10,6 @@ import dev.flathash.internal.keys.Keyspaces;
 import dev.flathash.internal.rules.Addition;
 import dev.flathash.internal.rules.FieldLimit;
 import dev.flathash.internal.rules.RuleSettings;
-import dev.flathash.internal.rules.Verdict;
 import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.script.Lifetime;
 import dev.flathash.internal.script.ScriptResult;
@@ -96,7 +95,7 @@ public final class DefaultHashCounters<F> implements HashCounters<F> {
         ScriptResult result;
         do {
             result = write(key, limit.maxFields(), name, digits);
-        } while (limit.judge(result) == Verdict.RETRY);
+        } while (limit.needsRetry(result));
         return true;
     }
 

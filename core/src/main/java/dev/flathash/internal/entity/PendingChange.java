@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.flathash.BatchWriteException;
 import dev.flathash.internal.rules.Addition;
 import dev.flathash.internal.rules.FieldLimit;
-import dev.flathash.internal.rules.Verdict;
 import dev.flathash.internal.script.Lifetime;
 import dev.flathash.internal.script.ScriptResult;
 import dev.flathash.internal.script.Tag;
@@ -89,7 +88,7 @@ public final class PendingChange {
 
     /** Takes the script's answer as the result, unless a rule throws or asks for another attempt. */
     public void settle(ScriptResult answer) {
-        retry = judge(answer) == Verdict.RETRY ? Retry.AT_ONCE : null;
+        retry = needsRetry(answer) ? Retry.AT_ONCE : null;
         result = WriteResult.written(answer);
     }
 
@@ -174,8 +173,8 @@ public final class PendingChange {
         return encoded().addTo(new Options(maxFields, change.lifetime(), required).addTo(call));
     }
 
-    /** Asks each rule about the result of an attempt. */
-    private Verdict judge(ScriptResult attempt) {
+    /** Asks each rule about the result of an attempt. A rule that refuses it for good throws. */
+    private boolean needsRetry(ScriptResult attempt) {
         if (attempt.is(Tag.SIZE)) {
             throw change.rules()
                     .valueViolation(
@@ -188,10 +187,10 @@ public final class PendingChange {
             if (wider != null) {
                 edits = new ArrayList<>(edits);
                 edits.set(i, wider);
-                return Verdict.RETRY;
+                return true;
             }
         }
-        return fieldLimit.judge(attempt);
+        return fieldLimit.needsRetry(attempt);
     }
 
     /** What the changes of one script call have in common. */

@@ -11,7 +11,6 @@ import dev.flathash.internal.context.KeyspaceContext;
 import dev.flathash.internal.keys.Keyspace;
 import dev.flathash.internal.keys.Keyspaces;
 import dev.flathash.internal.rules.FieldLimit;
-import dev.flathash.internal.rules.Verdict;
 import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.script.ScriptResult;
 import dev.flathash.internal.store.Script;
@@ -107,7 +106,7 @@ public final class ScriptedLimiter implements RateLimiter {
         ScriptResult result;
         do {
             result = ScriptResult.of(context.store().run(algorithm.call(key, fields.maxFields(), action, cost)));
-        } while (fields.judge(result) == Verdict.RETRY);
+        } while (fields.needsRetry(result));
         return algorithm.interpret(result, key, cost);
     }
 

@@ -44,12 +44,13 @@ public final class FieldLimit {
         return exempt || fieldsOverLimit > 0 ? RuleSettings.FIELD_CEILING : rules.maxFields();
     }
 
-    public Verdict judge(ScriptResult result) {
+    /** Widens the limit that has refused an attempt, or throws if the rules do not let the breach through. */
+    public boolean needsRetry(ScriptResult result) {
         if (exempt || !result.is(Tag.FIELDS)) {
             if (fieldsOverLimit > 0 && result.is(Tag.OK)) {
                 rules.tooManyFields(key, fieldsOverLimit);
             }
-            return Verdict.FINAL;
+            return false;
         }
         if (longName != null) {
             rules.nameTooLong(key, longName);
@@ -58,6 +59,6 @@ public final class FieldLimit {
             fieldsOverLimit = result.detail(0).number();
             rules.requireFieldsTolerated(key, fieldsOverLimit);
         }
-        return Verdict.RETRY;
+        return true;
     }
 }

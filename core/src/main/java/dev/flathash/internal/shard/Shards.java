@@ -2,7 +2,6 @@ package dev.flathash.internal.shard;
 
 import dev.flathash.internal.rules.FieldLimit;
 import dev.flathash.internal.rules.SizeRules;
-import dev.flathash.internal.rules.Verdict;
 import dev.flathash.internal.script.Bundle;
 import dev.flathash.internal.script.ScriptResult;
 import dev.flathash.internal.script.Tag;
@@ -125,7 +124,7 @@ public final class Shards {
         ScriptResult result;
         do {
             result = ScriptResult.of(store.run(call(key, entry, overwrite, limit.maxFields())));
-        } while (limit.judge(result) == Verdict.RETRY);
+        } while (limit.needsRetry(result));
         return isWritten(entry, result);
     }
 
