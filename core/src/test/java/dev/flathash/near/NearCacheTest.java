@@ -17,7 +17,10 @@ import dev.flathash.internal.migrate.Migrations;
 import dev.flathash.internal.migrate.Phase;
 import dev.flathash.internal.migrate.Plan;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -196,6 +199,24 @@ class NearCacheTest extends NearCacheContract {
             assertThat(application.nearCache("page").size()).isEqualTo(kept);
             assertThat(application.nearCache("page").evictions.sum()).isEqualTo(60 - kept);
         }
+    }
+
+    @Test
+    void aFullCacheKeepsTheEntityThatIsReadMost() {
+        HashRepository<Page> pages = withoutReports().repository(Page.class);
+        pages.saveAll(LongStream.range(0, 120).mapToObj(id -> new Page(id, "p")).toList());
+        hold(pages, "page", 0L);
+        Set<Page> loaded = Collections.newSetFromMap(new IdentityHashMap<>());
+
+        for (int read = 0; read < 600; read++) {
+            pages.findById(1L + read % 119);
+            for (int again = 0; again < (keepsCopies() ? 200 : 1); again++) {
+                loaded.add(pages.findById(0L).orElseThrow());
+            }
+        }
+
+        // Each load makes a new object, and with no near cache every read is one.
+        assertThat(loaded).hasSizeBetween(keepsCopies() ? 1 : 600, keepsCopies() ? 3 : 600);
     }
 
     @Test

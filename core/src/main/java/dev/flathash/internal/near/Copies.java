@@ -44,6 +44,7 @@ final class Copies extends CacheStatistics {
     private final Map<Object, Copy> byId = new ConcurrentHashMap<>();
 
     private final Map<String, Object> placeholders = new ConcurrentHashMap<>();
+    private volatile boolean hasEvicted;
 
     Copies(Keyspace keyspace, int maxEntries, HashStore store, Tracker tracker) {
         this.store = store;
@@ -57,6 +58,7 @@ final class Copies extends CacheStatistics {
                 .evictionListener((@Nullable String key, @Nullable Copy copy, RemovalCause cause) -> {
                     removeById(copy);
                     evictions.increment();
+                    hasEvicted = true;
                 })
                 .build();
     }
@@ -197,10 +199,10 @@ final class Copies extends CacheStatistics {
 
     /**
      * Caffeine evicts by use, but takes longer to count a hit than the rest of the read does. So only a sample of the
-     * hits goes through it, which tells it much the same.
+     * hits goes through it, which tells it much the same. A cache that has never been full has no use for them.
      */
-    private static boolean isSampled() {
-        return ThreadLocalRandom.current().nextInt(HITS_PER_SAMPLE) == 0;
+    private boolean isSampled() {
+        return hasEvicted && ThreadLocalRandom.current().nextInt(HITS_PER_SAMPLE) == 0;
     }
 
     private static int weight(Reply values) {
