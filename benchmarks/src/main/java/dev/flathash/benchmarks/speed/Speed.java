@@ -71,7 +71,7 @@ public final class Speed implements Measurement {
                     .param("redisPort", Integer.toString(redis.port()))
                     .threads(contest.threads())
                     .forks(1)
-                    .jvmArgsAppend("-Xms3g", "-Xmx3g")
+                    .jvmArgsAppend("-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch")
                     .warmupIterations(longer * WARM_ROUNDS * lanes)
                     .warmupTime(TimeValue.milliseconds(300))
                     .measurementIterations(longer * ROUNDS * lanes)
