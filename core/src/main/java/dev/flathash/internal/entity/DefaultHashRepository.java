@@ -16,7 +16,6 @@ import dev.flathash.internal.telemetry.Observer;
 import dev.flathash.internal.telemetry.Outcome;
 import dev.flathash.internal.text.Durations;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -107,11 +106,8 @@ public final class DefaultHashRepository<T> implements HashRepository<T> {
 
     @Override
     public List<T> findAllById(Iterable<?> ids) {
-        return observer.observe("findAllById", () -> {
-            List<T> found = new ArrayList<>();
-            Batches.<Object>forEach(ids, batch -> found.addAll(reads.readAll(addresses(batch))));
-            return found;
-        });
+        return observer.observe(
+                "findAllById", () -> Batches.<Object, T>collect(ids, batch -> reads.readAll(addresses(batch))));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.flathash.internal.entity;
 
 import dev.flathash.internal.rules.SizeRules;
 import dev.flathash.internal.script.Bundle;
+import dev.flathash.internal.store.Batches;
 import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.store.Script;
@@ -29,8 +30,7 @@ final class LongValues {
 
     /** Throws or warns for each value that is longer than the one it replaces. Without values, it sends nothing. */
     void compareWithStored(HashStore store, FieldResolver fields) {
-        for (int from = 0; from < values.size(); from += HashStore.BATCH) {
-            List<LongValue> batch = values.subList(from, Math.min(values.size(), from + HashStore.BATCH));
+        Batches.<LongValue>forEach(values, batch -> {
             List<Reply> stored = store.runAll(batch.stream()
                     .map(value -> fields.resolve(LENGTH.read(value.key()).with(value.field()), Markers.ALL))
                     .toList());
@@ -40,7 +40,7 @@ final class LongValues {
                     value.rules().valueTooLong(value.key(), value.field(), value.bytes());
                 }
             }
-        }
+        });
     }
 
     private record LongValue(SizeRules rules, byte[] key, byte[] field, int bytes) {}

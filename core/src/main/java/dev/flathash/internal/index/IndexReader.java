@@ -111,9 +111,7 @@ public final class IndexReader {
                 return replies;
             }
         }
-        List<Reply> replies = new ArrayList<>();
-        Batches.<byte[]>forEach(keys, batch -> replies.addAll(hashes.fields(batch, field)));
-        return replies;
+        return Batches.<byte[], Reply>collect(keys, batch -> hashes.fields(batch, field));
     }
 
     private static @Nullable Object value(Index index, Address address, byte @Nullable [] stored) {

@@ -234,9 +234,7 @@ final class IndexStore {
     }
 
     private List<Reply> run(List<ScriptCall> calls) {
-        List<Reply> replies = new ArrayList<>(calls.size());
-        Batches.<ScriptCall>forEach(calls, batch -> replies.addAll(store.runAll(batch)));
-        return replies;
+        return Batches.collect(calls, store::runAll);
     }
 
     private static List<List<Member>> byShard(List<Member> members) {

@@ -5,7 +5,6 @@ import dev.flathash.internal.store.Command;
 import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.store.Master;
 import dev.flathash.internal.store.Reply;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -53,9 +52,7 @@ record InspectedNode(
     /** Sends the commands at the budget's cost. */
     List<Reply> askAll(List<Command> commands, Budget budget) {
         budget.spend(commands.size());
-        List<Reply> replies = new ArrayList<>(commands.size());
-        Batches.<Command>forEach(commands, batch -> replies.addAll(master.askAll(batch)));
-        return replies;
+        return Batches.collect(commands, master::askAll);
     }
 
     /**

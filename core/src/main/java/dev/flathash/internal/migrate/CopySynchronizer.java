@@ -6,6 +6,7 @@ import dev.flathash.internal.entity.EntityType;
 import dev.flathash.internal.entity.HashOperations;
 import dev.flathash.internal.script.ScriptResult;
 import dev.flathash.internal.script.Tag;
+import dev.flathash.internal.store.Batches;
 import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.store.ScriptCall;
@@ -147,7 +148,7 @@ record CopySynchronizer<T>(
     }
 
     private List<Reply> run(List<ScriptCall> calls) {
-        List<Reply> replies = StringCommands.runAll(store, calls);
+        List<Reply> replies = Batches.collect(calls, store::runAll);
         replies.forEach(Reply::requireSuccess);
         return replies;
     }

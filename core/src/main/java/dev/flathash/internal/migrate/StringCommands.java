@@ -9,7 +9,6 @@ import dev.flathash.internal.store.Reply;
 import dev.flathash.internal.store.Script;
 import dev.flathash.internal.store.ScriptCall;
 import dev.flathash.internal.text.Utf8;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,14 +44,8 @@ final class StringCommands {
     }
 
     private static List<Reply> fetch(HashStore store, List<byte[]> keys, int maxBytes) {
-        return runAll(
-                store, keys.stream().map(key -> READ.read(key).with(maxBytes)).toList());
-    }
-
-    static List<Reply> runAll(HashStore store, List<ScriptCall> calls) {
-        List<Reply> replies = new ArrayList<>(calls.size());
-        Batches.<ScriptCall>forEach(calls, batch -> replies.addAll(store.runAll(batch)));
-        return replies;
+        return Batches.collect(
+                keys.stream().map(key -> READ.read(key).with(maxBytes)).toList(), store::runAll);
     }
 
     private static long length(Reply reply) {

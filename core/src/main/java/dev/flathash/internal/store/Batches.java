@@ -39,6 +39,13 @@ public final class Batches {
         }
     }
 
+    /** Reads the items batch by batch, and joins the results in order. */
+    public static <E, R> List<R> collect(Iterable<? extends E> items, Function<List<E>, List<R>> read) {
+        List<R> results = new ArrayList<>();
+        Batches.<E>forEach(items, batch -> results.addAll(read.apply(batch)));
+        return results;
+    }
+
     /** Maps each item only when {@code next} asks for it, which a stream's iterator does not promise. */
     public static <A, B> Iterator<B> map(Iterator<A> items, Function<A, B> function) {
         return new Iterator<>() {
