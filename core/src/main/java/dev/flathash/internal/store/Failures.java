@@ -36,6 +36,12 @@ public final class Failures {
 
     private Failures() {}
 
+    /** Tells whether the store answered that it takes no writes now, though it may serve reads. */
+    public static boolean isWriteRefused(DataAccessException failure) {
+        // An error reply of the store has no cause. A failure of the connection has one.
+        return failure instanceof DataAccessResourceFailureException && failure.getCause() == null;
+    }
+
     static DataAccessException translate(Failure failure, Command command, Redactor redactor) {
         String subject = command.key() != null
                 ? "key " + redactor.quote(command.key())

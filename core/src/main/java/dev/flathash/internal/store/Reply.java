@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
-import org.springframework.dao.DataAccessResourceFailureException;
 
 /** A backend's answer to one command, or its failure. Reading the value of a failed reply throws. */
 public final class Reply {
@@ -35,10 +34,8 @@ public final class Reply {
         return value instanceof DataAccessException failure ? failure : null;
     }
 
-    /** Tells whether the store answered that it takes no writes now, though it may serve reads. */
     public boolean isWriteRefused() {
-        // An error reply of the store has no cause. A failure of the connection has one.
-        return value instanceof DataAccessResourceFailureException failure && failure.getCause() == null;
+        return value instanceof DataAccessException failure && Failures.isWriteRefused(failure);
     }
 
     /** Throws the failure, if there is one. */

@@ -14,6 +14,7 @@ import dev.flathash.internal.entity.Step;
 import dev.flathash.internal.mapping.MappedProperty;
 import dev.flathash.internal.script.Lifetime;
 import dev.flathash.internal.script.Tag;
+import dev.flathash.internal.store.Failures;
 import dev.flathash.internal.store.HashStore;
 import dev.flathash.internal.telemetry.Observer;
 import dev.flathash.internal.telemetry.Outcome;
@@ -25,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.DataAccessException;
 
 /** Reads and writes the hashes of sessions, as fields by name. In a write, null removes a field. */
 final class SessionStore {
@@ -111,9 +112,8 @@ final class SessionStore {
         try {
             update(address, change);
             return true;
-        } catch (DataAccessResourceFailureException failure) {
-            // An error reply of the store has no cause. A failure of the connection has one.
-            if (failure.getCause() != null) {
+        } catch (DataAccessException failure) {
+            if (!Failures.isWriteRefused(failure)) {
                 throw failure;
             }
             return false;
