@@ -35,7 +35,7 @@ public final class Aliases implements FieldResolver {
 
     private final Map<Class<?>, FormerFields> byClass = new ConcurrentHashMap<>();
     private final List<FormerFields> types = new CopyOnWriteArrayList<>();
-    private volatile boolean anyHasAliases;
+    private final List<FormerFields> aliased = new CopyOnWriteArrayList<>();
 
     /** Must be called before any command for the type is sent. */
     public void register(EntityType<?> type) {
@@ -43,17 +43,17 @@ public final class Aliases implements FieldResolver {
         if (!formers.isEmpty() && byClass.putIfAbsent(type.model().type(), formers) == null) {
             types.add(formers);
             if (formers.hasAliases()) {
-                anyHasAliases = true;
+                aliased.add(formers);
             }
         }
     }
 
     @Override
     public ScriptCall resolve(ScriptCall call, Markers needed) {
-        if (needed.isEmpty() && !anyHasAliases) {
+        if (needed.isEmpty() && aliased.isEmpty()) {
             return call;
         }
-        ScriptCall resolved = anyHasAliases ? withAliases(call) : call;
+        ScriptCall resolved = aliased.isEmpty() ? call : withAliases(call);
         // Each type has a prelude of its own, as its former marker may be a current one of another type.
         for (FormerFields type : types) {
             List<byte[]> markers = type.markersIn(hashesOf(type, call), needed);
@@ -83,8 +83,8 @@ public final class Aliases implements FieldResolver {
 
     private ScriptCall withAliases(ScriptCall call) {
         List<byte[]> arguments = new ArrayList<>();
-        for (FormerFields type : types) {
-            type.addAliases(type.hasAliases() ? hashesOf(type, call) : List.of(), arguments);
+        for (FormerFields type : aliased) {
+            type.addAliases(hashesOf(type, call), arguments);
         }
         return arguments.isEmpty() ? call : afterFields(call, List.of(), arguments);
     }
