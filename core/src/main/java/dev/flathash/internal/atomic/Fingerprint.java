@@ -16,7 +16,6 @@ final class Fingerprint {
         return this;
     }
 
-    /** Returns the digest of the words so far, and starts anew. */
     String text() {
         return Digests.text(digest.digest());
     }

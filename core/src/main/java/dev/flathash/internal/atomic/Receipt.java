@@ -29,9 +29,9 @@ record Receipt(
         List<byte[]> keys, String fingerprint, String nonce, String values, Duration retention, boolean cleared) {
 
     static Receipt of(String prefix, String requestId, Duration retention, boolean cleared, List<AtomicStep> steps) {
-        Fingerprint fingerprint = new Fingerprint();
         // The digest has a fixed length, so no other key and request id make the same name.
-        String name = fingerprint.add(Utf8.encode(requestId)).text();
+        String name = new Fingerprint().add(Utf8.encode(requestId)).text();
+        Fingerprint fingerprint = new Fingerprint();
         ValueDigest values = new ValueDigest();
         steps.forEach(step -> step.describe(fingerprint, values, MappedProperty::field));
         byte[] first = steps.get(0).keys()[0];
