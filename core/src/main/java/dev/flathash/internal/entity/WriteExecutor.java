@@ -69,8 +69,10 @@ public final class WriteExecutor {
     private boolean passesSizeLimit(WriteSet writes) {
         LongValues values = new LongValues();
         List<PendingChange> changes = writes.changes();
-        for (int i = 0; i < changes.size() && !writes.isBatch(); i++) {
-            values.add(changes.get(i).change(), true);
+        if (!writes.isBatch()) {
+            for (PendingChange pending : changes) {
+                values.add(pending.change(), true);
+            }
         }
         // Warnings come last, so that a write that is refused gives none.
         for (PendingChange pending : changes) {
