@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  */
 public interface FieldResolver {
 
-    /** Returns a call whose script sees its entities as their classes write them. It may miss the other markers. */
+    /**
+     * Returns a call whose script sees its entities as their classes write them.
+     *
+     * @param markers the properties whose former long values the script must see. It may not see those of others.
+     */
     ScriptCall resolve(ScriptCall call, Markers markers);
 
     /** Returns the call that removes the markers and strings which the fields of a hash have replaced. */
